@@ -1,0 +1,161 @@
+/* Arenas. Under AddressSanitizer, everything but the blocks handed out is poisoned, so that
+ * overruns and uses after a rewind are caught as they would be with malloc. */
+#include "support/arena.h"
+
+#include "support/bits.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define ADDRESS_SANITIZER
+#endif
+#endif
+
+#if defined(__SANITIZE_ADDRESS__) || defined(ADDRESS_SANITIZER)
+#include <sanitizer/asan_interface.h>
+enum { RED_ZONE = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(address, size) ((void)(address), (void)(size))
+#define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)(address), (void)(size))
+enum { RED_ZONE = 0 };
+#endif
+
+enum { ALIGNMENT = 8, FIRST_CHUNK_SIZE = 96 << 10, LARGEST_CHUNK_STEP = 16 << 20 };
+
+struct ArenaChunk {
+    ArenaChunk *next;
+    size_t size;
+    char bytes[];
+};
+
+static size_t padded(size_t size)
+{
+    return align_up(size + RED_ZONE, ALIGNMENT);
+}
+
+static void free_chunks(ArenaChunk *chunk)
+{
+    while (chunk) {
+        ArenaChunk *next = chunk->next;
+
+        free(chunk);
+        chunk = next;
+    }
+}
+
+static ArenaChunk *take_spare(Arena *arena, size_t size)
+{
+    for (ArenaChunk **link = &arena->spare; *link; link = &(*link)->next) {
+        ArenaChunk *chunk = *link;
+
+        if (chunk->size >= size) {
+            *link = chunk->next;
+            return chunk;
+        }
+    }
+    free_chunks(arena->spare); /* outgrown */
+    arena->spare = NULL;
+    return NULL;
+}
+
+static void open_chunk(Arena *arena, size_t size)
+{
+    ArenaChunk *chunk = take_spare(arena, size);
+
+    if (!chunk) {
+        size_t step =
+            arena->chunks ? MIN(2 * arena->chunks->size, (size_t)LARGEST_CHUNK_STEP) : FIRST_CHUNK_SIZE;
+
+        size = MAX(size, step);
+        chunk = malloc(sizeof *chunk + size);
+        if (!chunk)
+            escape_leave(arena->escape, OUTCOME_OUT_OF_MEMORY);
+        chunk->size = size;
+        ASAN_POISON_MEMORY_REGION(chunk->bytes, size);
+    }
+    chunk->next = arena->chunks;
+    arena->chunks = chunk;
+    arena->cursor = chunk->bytes;
+    arena->limit = chunk->bytes + chunk->size;
+}
+
+void *arena_allocate(Arena *arena, size_t count, size_t item_size)
+{
+    size_t size;
+
+    if (__builtin_mul_overflow(count, item_size, &size) || size > SIZE_MAX / 4)
+        escape_leave(arena->escape, OUTCOME_OUT_OF_MEMORY);
+    if (!arena->cursor || padded(size) > (size_t)(arena->limit - arena->cursor))
+        open_chunk(arena, padded(size));
+
+    char *block = arena->cursor;
+
+    arena->cursor += padded(size);
+    ASAN_UNPOISON_MEMORY_REGION(block, size);
+    return block;
+}
+
+void *arena_allocate_zeroed(Arena *arena, size_t count, size_t item_size)
+{
+    void *block = arena_allocate(arena, count, item_size);
+
+    return memset(block, 0, count * item_size);
+}
+
+void *arena_copy(Arena *arena, const void *bytes, size_t size)
+{
+    void *block = arena_allocate(arena, size, 1);
+
+    return size ? memcpy(block, bytes, size) : block;
+}
+
+void *arena_grow(Arena *arena, void *block, size_t old_size, size_t new_size)
+{
+    char *start = block;
+
+    if (start && start + padded(old_size) == arena->cursor &&
+        padded(new_size) <= (size_t)(arena->limit - start)) {
+        arena->cursor = start + padded(new_size);
+        ASAN_UNPOISON_MEMORY_REGION(start, new_size);
+        return start;
+    }
+
+    void *moved = arena_allocate(arena, new_size, 1);
+
+    return start ? memcpy(moved, start, old_size) : moved;
+}
+
+ArenaMark arena_mark(const Arena *arena)
+{
+    return (ArenaMark){arena->chunks, arena->cursor};
+}
+
+void arena_rewind(Arena *arena, ArenaMark mark)
+{
+    while (arena->chunks != mark.chunk) {
+        ArenaChunk *chunk = arena->chunks;
+
+        arena->chunks = chunk->next;
+        chunk->next = arena->spare;
+        arena->spare = chunk;
+        ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->size);
+    }
+    arena->cursor = mark.cursor;
+    arena->limit = mark.chunk ? mark.chunk->bytes + mark.chunk->size : NULL;
+    if (mark.chunk)
+        ASAN_POISON_MEMORY_REGION(arena->cursor, (size_t)(arena->limit - arena->cursor));
+}
+
+void arena_reset(Arena *arena)
+{
+    arena_rewind(arena, (ArenaMark){0});
+}
+
+void arena_release(Arena *arena)
+{
+    free_chunks(arena->chunks);
+    free_chunks(arena->spare);
+    *arena = (Arena){.escape = arena->escape};
+}
