@@ -1,0 +1,42 @@
+/* Where the texture unit plugs into the emulator.
+ *
+ * The emulator hands over image instructions and formatted buffer instructions. It has already checked
+ * the registers that their operands name, and it does the counting for waits. */
+#ifndef WAVECC_RUNTIME_TEXTURE_PORT_H
+#define WAVECC_RUNTIME_TEXTURE_PORT_H
+
+#include "runtime/runtime.h"
+
+typedef struct Instruction Instruction;
+typedef struct Wave Wave;
+
+/* The texture unit defines this. It may run on several threads at once. */
+void texture_execute(Wave *wave, const Instruction *instruction);
+
+const Target *wave_target(const Wave *wave);
+uint64_t wave_active_lanes(const Wave *wave);
+
+/* The scalar register with this operand code, and those after it. `null` reads as zero. */
+const uint32_t *wave_scalars(const Wave *wave, unsigned code);
+
+/* One word for each lane. A register past the kernel's allocation is a fault. */
+uint32_t *wave_vector(Wave *wave, unsigned number);
+
+typedef enum AccessKind { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC } AccessKind;
+
+/* The host's bytes for one lane's access, made known to the checks. Outside any allocation is a fault.
+ * For ACCESS_ATOMIC the caller must update them atomically. */
+uint8_t *wave_access(Wave *wave, unsigned lane, uint64_t address, uint32_t size, AccessKind kind);
+
+enum { WHOLE_WAVE = -1 };
+
+/* Reports the current instruction and stops the dispatch. */
+_Noreturn void wave_fault(Wave *wave, ReportKind kind, int lane, const char *format, ...) PRINTF_LIKE(4, 5);
+
+/* Reports an access that the hardware makes harmless, if the bounds sanitizer is on. */
+void wave_out_of_bounds(Wave *wave, unsigned lane, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* The name of the allocation that holds `address`, for messages. Never NULL. */
+const char *wave_allocation_name(const Wave *wave, uint64_t address);
+
+#endif
