@@ -1,0 +1,21 @@
+# `make lint`. A file that clang-tidy has passed is not read again until it, or a header, changes.
+
+FILES ?= $(call find,$(FOLDERS) include bench examples tests/unit tests/tools,%.c %.h)
+TIDY_STAMPS = $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(wildcard $(FILES))))
+scripts = $(shell grep -rlIm1 '^\#!.*$1' .ci bench examples packaging tests 2>/dev/null)
+
+.PHONY: lint lint-format lint-tidy lint-scripts
+lint: lint-format lint-tidy $(if $(filter file,$(origin FILES)),lint-scripts)
+
+lint-format:
+	clang-format-22 --dry-run -Werror $(FILES)
+
+lint-tidy: $(TIDY_STAMPS)
+
+$(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
+	clang-tidy-22 --quiet $< -- $(LANGUAGE) $(WARNINGS)
+	@touch $@
+
+lint-scripts:
+	flake8 . $(call scripts,python)
+	shellcheck $(call scripts,sh$$)

@@ -1,0 +1,110 @@
+# Builds wavecc. Sources are found by their folder, so a new file needs no line here.
+#
+#   make                            build/wavecc, build/libwavecc.a and build/libwavecc.so
+#   make build/dag/print.o          one object
+#   make test                       every test; TESTS='tests/dag tests/unit/support' picks some
+#   make SANITIZE=address,undefined the same in build/address-undefined/, with those sanitizers
+#   make lint                       format, clang-tidy and the script linters; FILES='dag/*.c' picks some
+
+comma := ,
+SANITIZE ?=
+BUILD ?= build$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
+
+VERSION := $(shell sed -n 's/^.define WAVECC_VERSION "\(.*\)"/\1/p' include/wavecc.h)
+SONAME := libwavecc.so.0
+
+# Flags
+
+CFLAGS ?= $(if $(SANITIZE),-O1 -g,-O2 -g1)
+WERROR ?= -Werror
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR)
+LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -Iinclude -I$(BUILD)/generated
+SANITIZER_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
+
+# Constant folding and the emulator must round as written, whichever compiler builds them.
+CODE_FLAGS := -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno -pthread $(SANITIZER_FLAGS)
+
+# The emulator's loops over lanes are written to be vectorized.
+$(BUILD)/runtime/%.o: FOLDER_FLAGS := $(if $(SANITIZE),,-ftree-vectorize)
+
+COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(WARNINGS) $(CODE_FLAGS) $(CFLAGS) $(FOLDER_FLAGS) -MMD -MP
+LINK = $(CC) $(CFLAGS) $(SANITIZER_FLAGS) -pthread $(LDFLAGS)
+
+DEPENDENCIES := -ljansson -lmsgpackc -lyaml -lpng -lz -lffi
+LIBRARIES := -Wl,--as-needed $(DEPENDENCIES) -lm -ldl
+
+# Loading six shared libraries and relocating our tables would take as long as a compile, so the program
+# carries its dependencies and has a fixed address. `make PROGRAM_LIBRARIES='$(LIBRARIES)'` links as usual.
+PROGRAM_LIBRARIES ?= -no-pie -Wl,--as-needed,-Bstatic $(DEPENDENCIES) -Wl,-Bdynamic -lm -ldl
+
+# Sources
+
+find = $(sort $(foreach entry,$(wildcard $(1:=/*)),$(filter $2,$(entry)) $(call find,$(entry),$2)))
+objects = $(patsubst %,$(BUILD)/%.o,$(basename $1))
+
+FOLDERS := support abi frontend dag combine lower target-amdgpu runtime driver
+SOURCES := $(call find,$(FOLDERS),%.c %.re %.y)
+PROGRAM_SOURCES := $(filter driver/commands/% driver/amber/%,$(SOURCES))
+LIBRARY_OBJECTS := $(call objects,$(filter-out $(PROGRAM_SOURCES),$(SOURCES)))
+PARSER_HEADERS := $(patsubst %.y,$(BUILD)/generated/%.tab.h,$(filter %.y,$(SOURCES)))
+
+.DELETE_ON_ERROR:
+.SECONDARY:
+.SUFFIXES:
+MAKEFLAGS += --no-builtin-rules
+
+.PHONY: all clean
+all: $(BUILD)/wavecc $(BUILD)/libwavecc.a $(BUILD)/libwavecc.so
+
+clean:
+	rm -rf $(BUILD)
+
+# Objects
+
+$(BUILD)/%.o: %.c Makefile | $(PARSER_HEADERS)
+	@mkdir -p $(@D)
+	$(COMPILE) -c $< -o $@
+
+$(BUILD)/%.o: $(BUILD)/generated/%.re.c Makefile | $(PARSER_HEADERS)
+	@mkdir -p $(@D)
+	$(COMPILE) -c $< -o $@
+
+# Bison counts errors in a variable that it never reads.
+$(BUILD)/%.o: $(BUILD)/generated/%.tab.c Makefile | $(PARSER_HEADERS)
+	@mkdir -p $(@D)
+	$(COMPILE) -Wno-unused-but-set-variable -c $< -o $@
+
+$(BUILD)/generated/%.re.c: %.re
+	@mkdir -p $(@D)
+	re2c -W --no-generation-date --no-version -o $@ $<
+
+$(BUILD)/generated/%.tab.c $(BUILD)/generated/%.tab.h: %.y
+	@mkdir -p $(@D)
+	bison -Wall --header=$(BUILD)/generated/$*.tab.h -o $(BUILD)/generated/$*.tab.c $<
+
+# Products
+
+# Everything but main, with its internal symbols: for the program, the tests and the benchmarks.
+MAIN_OBJECT := $(BUILD)/driver/commands/main.o
+INTERNALS := $(BUILD)/internals.a
+$(INTERNALS): $(filter-out $(MAIN_OBJECT),$(call objects,$(SOURCES)))
+	rm -f $@
+	$(AR) rcsT $@ $^
+
+$(BUILD)/wavecc: $(MAIN_OBJECT) $(INTERNALS)
+	$(LINK) $^ $(PROGRAM_LIBRARIES) -o $@
+
+# One object in which all but the wavecc_ symbols are local, so that none can clash with a user's.
+$(BUILD)/libwavecc.a: $(LIBRARY_OBJECTS)
+	$(LD) -r $^ -o $(BUILD)/libwavecc.o
+	objcopy --localize-hidden $(BUILD)/libwavecc.o
+	rm -f $@
+	$(AR) rcsD $@ $(BUILD)/libwavecc.o
+
+$(BUILD)/libwavecc.so: $(LIBRARY_OBJECTS)
+	$(LINK) -shared -Wl,-soname,$(SONAME) $^ $(LIBRARIES) -o $@
+	ln -sf libwavecc.so $(BUILD)/$(SONAME)
+
+include tests/rules.mk .ci/lint.mk
+
+-include $(call find,$(addprefix $(BUILD)/,$(FOLDERS) tests bench),%.d)

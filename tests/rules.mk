@@ -1,0 +1,29 @@
+# The test programs, and `make test`. tests/lit.cfg.py says what counts as a test.
+
+LLVM_BIN ?= $(firstword $(wildcard /usr/lib/llvm-22/bin) $(dir $(shell command -v FileCheck)))
+TESTS ?= tests
+
+# The files of tests/unit/AREA make the Criterion program BUILD/tests/unit/AREA/units.
+# The files of tests/tools/NAME, or tests/tools/NAME.c alone, make BUILD/tools/NAME, which RUN lines can call.
+UNIT_AREAS := $(patsubst %/,%,$(sort $(dir $(wildcard tests/unit/*/*.c))))
+UNIT_PROGRAMS := $(UNIT_AREAS:%=$(BUILD)/%/units)
+TOOL_NAMES := $(sort $(basename $(notdir $(wildcard tests/tools/*.c) $(patsubst %/,%,$(dir $(wildcard tests/tools/*/*.c))))))
+TOOL_PROGRAMS := $(TOOL_NAMES:%=$(BUILD)/tools/%)
+
+.SECONDEXPANSION:
+$(UNIT_PROGRAMS): $(BUILD)/%/units: $$(call objects,$$(wildcard $$*/*.c)) $(INTERNALS)
+	$(LINK) $^ -lcriterion $(LIBRARIES) -o $@
+
+$(TOOL_PROGRAMS): $(BUILD)/tools/%: $$(call objects,$$(wildcard tests/tools/$$*.c tests/tools/$$*/*.c)) $(INTERNALS)
+	@mkdir -p $(@D)
+	$(LINK) $^ $(LIBRARIES) -o $@
+
+# Only the unit programs that the chosen tests need are built.
+CHOSEN := $(patsubst %/,%,$(TESTS))
+CHOSEN_AREAS := $(foreach area,$(UNIT_AREAS),$(if $(filter tests tests/unit $(area) $(area)/%,$(CHOSEN)),$(area)))
+
+.PHONY: test test-programs
+test-programs: $(CHOSEN_AREAS:%=$(BUILD)/%/units) $(if $(filter-out tests/unit%,$(CHOSEN)),all $(TOOL_PROGRAMS))
+
+test: test-programs
+	@LLVM_BIN=$(LLVM_BIN) tests/run --build $(BUILD) $(CHOSEN)
