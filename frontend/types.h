@@ -1,0 +1,178 @@
+/* GLSL's types.
+ *
+ * Scalar, vector and matrix types are rows of one constant table, and a struct is its declaration, so
+ * those compare by address. Array and opaque types are made where they are written: use type_equal.
+ *
+ * A value is a flat run of scalar components: a matrix by columns, an array by elements, a struct by
+ * members. A reference or an opaque handle is one component. */
+#ifndef WAVECC_FRONTEND_TYPES_H
+#define WAVECC_FRONTEND_TYPES_H
+
+#include "support/source.h"
+
+/* clang-format off */
+/*    name     spelling     vector prefix  bits */
+#define SCALARS(X)                            \
+    X(BOOL,    "bool",      "b",           1)  \
+    X(INT8,    "int8_t",    "i8",          8)  \
+    X(UINT8,   "uint8_t",   "u8",          8)  \
+    X(INT16,   "int16_t",   "i16",         16) \
+    X(UINT16,  "uint16_t",  "u16",         16) \
+    X(INT,     "int",       "i",           32) \
+    X(UINT,    "uint",      "u",           32) \
+    X(INT64,   "int64_t",   "i64",         64) \
+    X(UINT64,  "uint64_t",  "u64",         64) \
+    X(FLOAT16, "float16_t", "f16",         16) \
+    X(FLOAT,   "float",     "",            32) \
+    X(DOUBLE,  "double",    "d",           64)
+/* clang-format on */
+
+typedef enum Scalar {
+#define X(name, spelling, prefix, bits) SCALAR_##name,
+    SCALARS(X)
+#undef X
+        SCALAR_COUNT
+} Scalar;
+
+static inline unsigned scalar_bits(Scalar scalar)
+{
+#define X(name, spelling, prefix, bits) bits,
+    static const uint8_t widths[] = {SCALARS(X)};
+#undef X
+
+    return widths[scalar];
+}
+
+static inline bool scalar_is_float(Scalar scalar)
+{
+    return scalar >= SCALAR_FLOAT16;
+}
+
+static inline bool scalar_is_integer(Scalar scalar)
+{
+    return scalar >= SCALAR_INT8 && scalar <= SCALAR_UINT64;
+}
+
+/* True of signed integers only. */
+static inline bool scalar_is_signed(Scalar scalar)
+{
+    return scalar == SCALAR_INT8 || scalar == SCALAR_INT16 || scalar == SCALAR_INT || scalar == SCALAR_INT64;
+}
+
+/* The integer of 8, 16, 32 or 64 bits, and the float of 16, 32 or 64. */
+Scalar scalar_integer(unsigned bits, bool is_signed);
+Scalar scalar_float(unsigned bits);
+
+typedef enum OpaqueKind {
+    OPAQUE_IMAGE,    /* image2D */
+    OPAQUE_TEXTURE,  /* texture2D */
+    OPAQUE_COMBINED, /* sampler2D */
+    OPAQUE_SAMPLER,  /* sampler and samplerShadow */
+} OpaqueKind;
+
+typedef enum OpaqueShape { SHAPE_1D, SHAPE_2D, SHAPE_3D, SHAPE_CUBE, SHAPE_RECT, SHAPE_BUFFER } OpaqueShape;
+
+typedef struct Opaque {
+    OpaqueKind kind;
+    OpaqueShape shape;
+    Scalar texel; /* FLOAT, INT, UINT, INT64, UINT64 or FLOAT16 */
+    bool is_array, is_multisample, is_shadow;
+} Opaque;
+
+/* The qualifiers that say how memory may be used. */
+enum {
+    MEMORY_QUALIFIER_READONLY = 1,
+    MEMORY_QUALIFIER_WRITEONLY = 2,
+    MEMORY_QUALIFIER_RESTRICT = 4,
+    MEMORY_QUALIFIER_VOLATILE = 8,
+    MEMORY_QUALIFIER_COHERENT = 16, /* at any scope wider than a workgroup */
+    MEMORY_QUALIFIER_WORKGROUP_COHERENT = 32,
+    MEMORY_QUALIFIER_NONTEMPORAL = 64,
+};
+
+typedef enum TypeKind {
+    TYPE_ERROR, /* of an expression whose fault has been reported; nothing more is said of it */
+    TYPE_VOID,
+    TYPE_SCALAR,
+    TYPE_VECTOR,
+    TYPE_MATRIX,
+    TYPE_ARRAY,
+    TYPE_STRUCT,    /* blocks too */
+    TYPE_REFERENCE, /* buffer_reference: a 64-bit address */
+    TYPE_OPAQUE,
+    TYPE_STRING,
+} TypeKind;
+
+typedef struct Type Type;
+
+struct Type {
+    TypeKind kind;
+    Scalar scalar;         /* of a scalar, vector or matrix */
+    uint8_t rows, columns; /* of the same: a vec3 has 3 rows and 1 column */
+    uint16_t depth;        /* how many arrays and structs nest in it */
+    uint32_t components;   /* stops at UINT32_MAX; an unsized array has none */
+    uint32_t contents;     /* CONTAINS_... */
+    uint32_t length;       /* of an array; 0 if it has no size */
+    union {
+        const Type *element;   /* of an array */
+        struct Record *record; /* of a struct, and what a reference points to */
+        Opaque opaque;
+    };
+};
+
+/* What a type holds at any depth: a bit for each Scalar, and then these. */
+enum {
+    CONTAINS_OPAQUE = 1 << SCALAR_COUNT,
+    CONTAINS_REFERENCE = 2 << SCALAR_COUNT,
+    CONTAINS_UNSIZED = 4 << SCALAR_COUNT,
+};
+
+extern const Type type_error, type_void, type_string;
+extern const Type numeric_types[SCALAR_COUNT][4][4]; /* by columns and rows, less one */
+
+static inline const Type *type_matrix(Scalar scalar, unsigned columns, unsigned rows)
+{
+    return &numeric_types[scalar][columns - 1][rows - 1];
+}
+
+/* One row gives the scalar type. */
+static inline const Type *type_vector(Scalar scalar, unsigned rows)
+{
+    return type_matrix(scalar, 1, rows);
+}
+
+static inline const Type *type_scalar(Scalar scalar)
+{
+    return type_vector(scalar, 1);
+}
+
+/* Scalars, vectors and matrices, of bool too. */
+static inline bool type_is_basic(const Type *type)
+{
+    return type->kind >= TYPE_SCALAR && type->kind <= TYPE_MATRIX;
+}
+
+/* The same shape of another scalar. */
+static inline const Type *type_with_scalar(const Type *type, Scalar scalar)
+{
+    return type_matrix(scalar, type->columns, type->rows);
+}
+
+const Type *type_array(Arena *arena, const Type *element, uint32_t length);
+const Type *type_opaque(Arena *arena, Opaque opaque);
+
+/* What indexing gives: an array's element, a matrix's column or a vector's component. */
+const Type *type_element(const Type *type);
+
+/* How many of those there are. */
+uint32_t type_length(const Type *type);
+
+/* What is left of an array of arrays when every dimension is indexed; any other type itself. */
+const Type *type_innermost(const Type *type);
+
+bool type_equal(const Type *a, const Type *b);
+
+/* As the user would write it. */
+const char *type_name(Arena *arena, const Type *type);
+
+#endif
