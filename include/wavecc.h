@@ -1,7 +1,173 @@
-/* libwavecc: compiles GLSL compute shaders to AMD GPU code objects, and runs them on an emulator. */
+/* libwavecc: compiles GLSL compute shaders to AMD GPU code objects, and runs them on an emulator.
+ *
+ *     wavecc_options options = {.size = sizeof options, .target = "gfx1100"};
+ *     wavecc_source source = {"scale.comp", text, strlen(text)};
+ *     wavecc_result *result;
+ *
+ *     if (wavecc_compile(&source, &options, &result) == WAVECC_OK)
+ *         save(wavecc_result_object(result));
+ *     fputs(wavecc_result_log(result, false), stderr);
+ *     wavecc_result_free(result);
+ *
+ * The library has no global state: any number of threads may call it at once, each with handles of its own.
+ * It never prints or exits. It keeps no pointer that it is given past the call, and whatever it returns
+ * lives until its handle is freed. A thread needs 1 MiB of stack.
+ *
+ * A struct that starts with `size` may gain members in later versions. Set `size` to its sizeof and zero the
+ * rest: zero is always the default. */
 #ifndef WAVECC_H
 #define WAVECC_H
 
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define WAVECC_API __attribute__((visibility("default")))
+
 #define WAVECC_VERSION "0.1.0"
+
+/* The version of the library that is linked, which may be later than this header's. */
+WAVECC_API const char *wavecc_version(void);
+
+typedef enum wavecc_status {
+    WAVECC_OK = 0,
+    WAVECC_BAD_INPUT = 1,    /* the shader or object is at fault */
+    WAVECC_BAD_USAGE = 2,    /* an option is at fault */
+    WAVECC_CHECK_FAILED = 3, /* the emulator caught the shader doing wrong */
+    WAVECC_OUT_OF_MEMORY = 4,
+    WAVECC_INTERNAL_ERROR = 70, /* a bug in wavecc */
+} wavecc_status;
+
+/* A NUL follows the bytes, so text can be used as a C string. */
+typedef struct wavecc_bytes {
+    const char *data;
+    size_t size;
+} wavecc_bytes;
+
+/* Compiling */
+
+typedef struct wavecc_source {
+    const char *name; /* for diagnostics, and for finding the files that it includes */
+    const char *text; /* NULL: read the file `name` */
+    size_t size;
+} wavecc_source;
+
+/* Finds the file that `includer` asks for as "name", or as <name> if `angled`. Returns false if there is
+ * none. What it puts in `found` is copied before its next call. */
+typedef bool wavecc_include_callback(void *context, const char *name, const char *includer, bool angled,
+                                     wavecc_source *found);
+
+typedef struct wavecc_macro {
+    const char *name;  /* "N" or "F(x)" */
+    const char *value; /* NULL undefines it */
+} wavecc_macro;
+
+typedef struct wavecc_specialization {
+    const char *name; /* NULL: the constant is chosen by `id`. An id that the shader lacks is ignored */
+    uint32_t id;
+    const char *value; /* such as "64", "0.5" or "true", read as the constant's type. NULL: use `bits` */
+    uint64_t bits;
+} wavecc_specialization;
+
+typedef enum wavecc_goal {
+    WAVECC_GOAL_OBJECT,
+    WAVECC_GOAL_CHECK,      /* stop after checking the source; there is reflection, but no code */
+    WAVECC_GOAL_PREPROCESS, /* stop after preprocessing */
+} wavecc_goal;
+
+enum {
+    WAVECC_SANITIZE_RACE = 1 << 0,
+    WAVECC_SANITIZE_BOUNDS = 1 << 1,
+    WAVECC_SANITIZE_UNINIT = 1 << 2,
+    WAVECC_SANITIZE_BARRIER = 1 << 3,
+    WAVECC_SANITIZE_ALL = (1 << 4) - 1,
+};
+
+typedef struct wavecc_options {
+    size_t size;
+    wavecc_goal goal;
+
+    const char *target; /* NULL: "gfx1200" */
+    uint32_t wave_size; /* 32 or 64; 0: 32 */
+    uint32_t max_vgprs; /* 0: as many as the target has */
+    bool compact_images;
+
+    const wavecc_macro *macros; /* applied in order */
+    size_t macro_count;
+    const wavecc_specialization *specializations; /* the last for a constant wins */
+    size_t specialization_count;
+    const char *const *include_folders;
+    size_t include_folder_count;
+    wavecc_include_callback *include; /* if set, no file is read and the folders are not searched */
+    void *include_context;
+    const char *standard; /* such as "450" or "310es"; overrides #version */
+
+    bool unoptimized;
+    bool source_lines; /* adds them to the object and the listing; never changes the code */
+    bool hide_warnings, warnings_are_errors;
+    bool verify;        /* checks the compiler's own work after each pass */
+    bool clamp_indices; /* keeps every index inside its array */
+
+    /* These make code that only the emulator can run. */
+    bool debug_printf;   /* keeps the calls of debugPrintfEXT */
+    unsigned sanitizers; /* WAVECC_SANITIZE_ bits, which the dispatch must repeat; implies `unoptimized` */
+} wavecc_options;
+
+typedef struct wavecc_result wavecc_result;
+
+/* `options` may be NULL. Whatever the status, `*result` must be freed. It is NULL only if memory ran out,
+ * and every function below accepts that. */
+WAVECC_API wavecc_status wavecc_compile(const wavecc_source *source, const wavecc_options *options,
+                                        wavecc_result **result);
+WAVECC_API void wavecc_result_free(wavecc_result *result);
+
+/* The products. `data` is NULL if the compile did not get that far, or if memory runs out. */
+WAVECC_API wavecc_bytes wavecc_result_object(wavecc_result *result);
+WAVECC_API wavecc_bytes wavecc_result_listing(wavecc_result *result);
+WAVECC_API wavecc_bytes wavecc_result_reflection(wavecc_result *result);   /* JSON */
+WAVECC_API wavecc_bytes wavecc_result_preprocessed(wavecc_result *result); /* WAVECC_GOAL_PREPROCESS only */
+
+/* The source and each file that it included, once each. NULL past the last. */
+WAVECC_API const char *wavecc_result_dependency(const wavecc_result *result, size_t index);
+
+typedef enum wavecc_severity { WAVECC_NOTE, WAVECC_WARNING, WAVECC_ERROR } wavecc_severity;
+
+typedef struct wavecc_diagnostic {
+    wavecc_severity severity;
+    const char *message;
+    const char *file;      /* NULL if it has no place */
+    uint32_t line, column; /* from 1 */
+} wavecc_diagnostic;
+
+/* NULL past the last. */
+WAVECC_API const wavecc_diagnostic *wavecc_result_diagnostic(const wavecc_result *result, size_t index);
+
+/* All diagnostics as the command line prints them. Never NULL. */
+WAVECC_API const char *wavecc_result_log(wavecc_result *result, bool colour);
+
+typedef struct wavecc_statistics {
+    const char *target;
+    uint32_t wave_size;
+    uint32_t workgroup_size[3];
+    uint32_t instructions;
+    uint32_t work_instructions; /* without waits, delays, clauses, nops and other hints */
+    uint32_t code_bytes;
+    uint32_t vgprs, sgprs, vgpr_spills, sgpr_spills;
+    uint32_t scratch_bytes; /* of each lane */
+    uint32_t lds_bytes;     /* of each workgroup */
+    uint32_t waves_per_simd;
+    const char *occupancy_limiter; /* "none", "vgprs", "lds" or "workgroup" */
+} wavecc_statistics;
+
+/* NULL if there is no code. */
+WAVECC_API const wavecc_statistics *wavecc_result_statistics(const wavecc_result *result);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

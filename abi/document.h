@@ -1,0 +1,35 @@
+/* Documents: trees of maps, arrays and scalars, in an arena.
+ *
+ * Metadata is one tree that is spelled three ways: MessagePack in an object, YAML in a listing and JSON for
+ * reflection. The tree's nodes are msgpack-c's own. */
+#ifndef WAVECC_ABI_DOCUMENT_H
+#define WAVECC_ABI_DOCUMENT_H
+
+#include "support/text.h"
+
+#include <msgpack.h>
+
+typedef msgpack_object Document;
+
+Document document_number(uint64_t value);
+Document document_boolean(bool value);
+Document document_string(const char *terminated); /* not copied */
+Document document_array(void);
+Document document_map(void);
+void document_push(Arena *arena, Document *array, Document item);
+void document_put(Arena *arena, Document *map, const char *key, Document value);
+
+/* NULL if `map` is NULL, is not a map, or lacks the key. */
+const Document *document_find(const Document *map, const char *key);
+
+String document_to_msgpack(Arena *arena, Document document);
+void document_to_yaml(Text *text, Document document); /* from `---` to `...` */
+void document_to_json(Text *text, Document document);
+
+/* The bytes are untrusted. False if they are not one whole document. */
+bool document_from_msgpack(Arena *arena, String bytes, Document *document);
+
+/* Returns what is wrong and sets `*offset` to its place in `yaml`, or returns NULL. */
+const char *document_from_yaml(Arena *arena, String yaml, Document *document, size_t *offset);
+
+#endif
