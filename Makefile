@@ -46,7 +46,7 @@ FOLDERS := support abi frontend dag combine lower target-amdgpu runtime driver
 SOURCES := $(call find,$(FOLDERS),%.c %.re %.y)
 PROGRAM_SOURCES := $(filter driver/commands/% driver/amber/%,$(SOURCES))
 LIBRARY_OBJECTS := $(call objects,$(filter-out $(PROGRAM_SOURCES),$(SOURCES)))
-PARSER_HEADERS := $(patsubst %.y,$(BUILD)/generated/%.tab.h,$(filter %.y,$(SOURCES)))
+PARSER_HEADERS := $(patsubst %.y,$(BUILD)/generated/%.h,$(filter %.y,$(SOURCES)))
 
 .DELETE_ON_ERROR:
 .SECONDARY:
@@ -78,9 +78,9 @@ $(BUILD)/generated/%.re.c: %.re
 	@mkdir -p $(@D)
 	re2c -W --no-generation-date --no-version -o $@ $<
 
-$(BUILD)/generated/%.tab.c $(BUILD)/generated/%.tab.h: %.y
+$(BUILD)/generated/%.tab.c $(BUILD)/generated/%.h: %.y
 	@mkdir -p $(@D)
-	bison -Wall --header=$(BUILD)/generated/$*.tab.h -o $(BUILD)/generated/$*.tab.c $<
+	bison -Wall --header=$(BUILD)/generated/$*.h -o $(BUILD)/generated/$*.tab.c $<
 
 # Products
 
