@@ -35,6 +35,9 @@ typedef enum PortMessage {
 
     /* No text. subgroupBarrier(), which orders the accesses of a wave's lanes but needs no instruction. */
     PORT_SUBGROUP_BARRIER,
+
+    /* No text. The next access is atomicLoad() or atomicStore(), which look like plain ones. */
+    PORT_ATOMIC,
 } PortMessage;
 
 typedef enum PortValue { PORT_UNSIGNED, PORT_SIGNED, PORT_FLOAT } PortValue;

@@ -20,12 +20,13 @@ enum {
     SANITIZE_ALL = (1 << 4) - 1,
 };
 
-enum { DEFAULT_MAX_STEPS = 50000000 };
+/* By default the waves of a workgroup share this many steps equally, since they may all loop together. */
+enum { DEFAULT_GROUP_STEPS = 100000000 };
 
 /* Zero is a valid choice for each. */
 typedef struct RunOptions {
     uint32_t threads;      /* 0: one for each core */
-    uint64_t max_steps;    /* instructions that one wave may execute; 0: DEFAULT_MAX_STEPS */
+    uint64_t max_steps;    /* instructions that one wave may execute; 0: see above */
     uint32_t perturb_seed; /* not 0: rcp, rsq, sqrt, exp, log, sin and cos err by as much as they may */
     bool setreg_bug;       /* gfx1250: s_setreg_imm32_b32 to MODE also loads the VGPR MSBs */
     unsigned sanitizers;   /* SANITIZE_ bits */
@@ -38,10 +39,12 @@ typedef struct Dispatch {
     uint32_t groups[3], group_size[3];
     String arguments; /* the kernel argument segment, hidden arguments included; zeros pad a short one */
     uint32_t dynamic_lds_bytes;
+    const uint64_t *no_return_images; /* addresses of the images that the shader samples without a result */
+    size_t no_return_image_count;
     RunOptions options;
 } Dispatch;
 
-/* The first kinds stop the dispatch. A sanitizer's finding lets it go on. */
+/* The dispatch goes on after a missing wait, a hazard or a sanitizer's finding. The rest stop it. */
 /*    kind             name in reports */
 #define REPORT_KINDS(X)             \
     X(LAUNCH, "launch")             \

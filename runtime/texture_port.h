@@ -10,9 +10,13 @@
 typedef struct Instruction Instruction;
 typedef struct Wave Wave;
 
-/* The texture unit defines this. It may run on several threads at once. */
+/* The texture unit defines these two. They may run on several threads at once. */
 void texture_execute(Wave *wave, const Instruction *instruction);
 
+/* Whether this sample's descriptor sends its result to memory, so that it writes no register. */
+bool texture_is_linked(const Wave *wave, const Instruction *instruction);
+
+const Dispatch *wave_dispatch(const Wave *wave);
 const Target *wave_target(const Wave *wave);
 uint64_t wave_active_lanes(const Wave *wave);
 
@@ -24,9 +28,12 @@ uint32_t *wave_vector(Wave *wave, unsigned number);
 
 typedef enum AccessKind { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC } AccessKind;
 
-/* The host's bytes for one lane's access, made known to the checks. Outside any allocation is a fault.
- * For ACCESS_ATOMIC the caller must update them atomically. */
+/* The host's bytes for one lane's access, made known to the checks. Outside any allocation is a fault. */
 uint8_t *wave_access(Wave *wave, unsigned lane, uint64_t address, uint32_t size, AccessKind kind);
+
+/* Applies the current atomic instruction to 4 or 8 such bytes, and returns what they held.
+ * `other` is the value that cmpswap compares with. */
+uint64_t wave_atomic(Wave *wave, uint8_t *bytes, uint32_t size, uint64_t data, uint64_t other);
 
 enum { WHOLE_WAVE = -1 };
 
