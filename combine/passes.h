@@ -1,0 +1,9 @@
+/* The passes that improve a DAG. Each file says what its pass needs and keeps. */
+#ifndef WAVECC_COMBINE_PASSES_H
+#define WAVECC_COMBINE_PASSES_H
+
+#include "dag/dag.h"
+
+DagPass sweep_dag;
+
+#endif

@@ -1,0 +1,41 @@
+/* Divergence: which values can differ between the active lanes of a wave, and where lanes part. */
+#ifndef WAVECC_DAG_DIVERGENCE_H
+#define WAVECC_DAG_DIVERGENCE_H
+
+#include "dag/dag.h"
+
+typedef struct Divergence {
+    /* By node, the operand or condition that makes it divergent, or the node itself; NO_REF if it is uniform.
+     * An IF is divergent if its condition is. An EXIT is divergent if its region is, or one on the way there.
+     */
+    Ref *cause;
+
+    /* By region, a condition that can make the lanes which entered together arrive at its END apart, so that
+     * the first must wait there; NO_REF if there is none. Lanes that leave for a region further out do not
+     * count. A loop's parameters can be uniform all the same; its results are then not. */
+    Ref *region_cause;
+
+    /* By node, whether every lane that the wave was launched with is active there. */
+    bool *converged;
+} Divergence;
+
+Divergence dag_analyze_divergence(const Dag *dag, Arena *arena);
+
+static inline bool is_divergent(const Divergence *divergence, Ref ref)
+{
+    return divergence->cause[ref] != NO_REF;
+}
+
+static inline bool region_is_divergent(const Divergence *divergence, Region region)
+{
+    return divergence->region_cause[region] != NO_REF;
+}
+
+/* Whether all 32 or 64 lanes are active at the node. */
+static inline bool all_lanes_active(const Dag *dag, const Divergence *divergence, Ref ref)
+{
+    return divergence->converged[ref] &&
+           interface_invocations(&dag->shader->interface) % dag->shader->target.wave_size == 0;
+}
+
+#endif

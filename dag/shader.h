@@ -1,0 +1,62 @@
+/* What all the DAGs of one compile share: the interface, the memory objects and facts about the target. */
+#ifndef WAVECC_DAG_SHADER_H
+#define WAVECC_DAG_SHADER_H
+
+#include "abi/interface.h"
+#include "support/diagnostics.h"
+#include "support/remarks.h"
+
+/* All that the passes over the DAG know of the target. */
+typedef struct Capabilities {
+    uint32_t wave_size;
+    uint32_t shared_limit;     /* bytes of LDS for a workgroup */
+    uint32_t vector_registers; /* that a lane of this shader may have at most */
+    uint32_t buffer_offset_limit,
+        scalar_offset_limit;      /* the largest immediates: buffer_*; s_load and s_buffer_load */
+    uint32_t global_offset_limit; /* global_* and scratch_* */
+    bool scalar_subword_loads;    /* s_load_u8 and its kin, and s_load_b96 */
+    bool scalar_floats;
+    bool wide_descriptors; /* gfx1250's buffer descriptor, whose offsets do not wrap at 32 bits */
+    bool signed_scratch_offsets;
+    bool images;
+} Capabilities;
+
+typedef enum StorageKind { STORAGE_SHARED, STORAGE_LOCAL, STORAGE_CONSTANT } StorageKind;
+
+/* A variable that lives in memory. Shared blocks that alias are one Storage. Local arrays that have any index
+ * that is not constant start here, and move to registers if they can. Lowering drops what is not accessed. */
+typedef struct Storage {
+    StorageKind kind;
+    const char *name;
+    Location location;
+    uint32_t size, alignment;
+    const uint8_t *contents; /* of a constant table */
+    uint32_t address;        /* set by lowering */
+} Storage;
+
+/* A variable that was assigned the value which is computed at `location`. */
+typedef struct ValueName {
+    Location location;
+    const char *name;
+} ValueName;
+
+typedef struct Shader {
+    Arena *arena; /* lasts for the whole compile */
+    Diagnostics *diagnostics;
+    Remarks *remarks; /* NULL unless somebody listens */
+    Capabilities target;
+    bool optimize;
+    bool sanitize; /* keep every access and every use of an UNDEFINED as written */
+
+    /* Set by the frontend. */
+    Interface interface;
+    VECTOR(Storage) storage;
+    VECTOR(ValueName) names; /* only if there are remarks */
+
+    /* Set by lowering. */
+    bool lowered;
+    uint32_t shared_bytes, scratch_bytes; /* scratch is per lane, from address 0 */
+    Text constant_data;                   /* to be aligned to 16 bytes */
+} Shader;
+
+#endif

@@ -1,0 +1,12 @@
+/* Which nodes are live, and how often each is used. */
+#ifndef WAVECC_DAG_USES_H
+#define WAVECC_DAG_USES_H
+
+#include "dag/dag.h"
+
+/* For each node, 0 if it is dead. Otherwise the number of operands of live nodes that name it, plus one if it
+ * has an effect or is part of the control flow. The value that a jump or LOOP gives to a dead RESULT or
+ * PARAMETER is no use. A region is dead, with all in it, if skipping it changes nothing. */
+uint32_t *dag_count_uses(const Dag *dag, Arena *arena);
+
+#endif

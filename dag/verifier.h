@@ -1,0 +1,10 @@
+/* Checks the invariants that dag/ops.h states. */
+#ifndef WAVECC_DAG_VERIFIER_H
+#define WAVECC_DAG_VERIFIER_H
+
+#include "dag/dag.h"
+
+/* NULL if the DAG is sound; otherwise the first fault, in `scratch`. */
+const char *dag_verify(const Dag *dag, Arena *scratch);
+
+#endif

@@ -1,0 +1,15 @@
+/* The rows of the pass table that take a DAG to a DAG, in order. Each function is a DagPass. */
+#ifndef WAVECC_DRIVER_DAG_PASSES_H
+#define WAVECC_DRIVER_DAG_PASSES_H
+
+#include "combine/passes.h"
+#include "lower/passes.h"
+
+/* clang-format off */
+/*    name        function     only when optimizing */
+#define DAG_PASSES(X)                  \
+    X("lower",    lower_dag,   false)  \
+    X("sweep",    sweep_dag,   false)
+/* clang-format on */
+
+#endif
