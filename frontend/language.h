@@ -7,7 +7,7 @@
 #include "support/diagnostics.h"
 
 /* The extensions that change what a shader may say. Each is spelled GL_ and its name here.
- * language.c also lists those that are accepted with no effect, and those that are refused by name. */
+ * language.c also lists those that are accepted with no effect. */
 #define EXTENSIONS(X)                               \
     X(AMD_gpu_shader_half_float)                    \
     X(AMD_gpu_shader_half_float_fetch)              \
@@ -90,6 +90,10 @@ typedef struct Language {
     unsigned version; /* 450, or 310 with `is_es` */
     bool is_es;
     uint8_t behaviors[EXTENSION_COUNT]; /* Behavior */
+
+    /* The first extension that was enabled but is not supported. That is allowed until it is used, and it
+     * then takes the blame for the word or the syntax that is not understood. */
+    String missing;
 } Language;
 
 static inline bool language_has(const Language *language, Extension extension)

@@ -8,6 +8,7 @@
 #ifndef WAVECC_FRONTEND_TYPES_H
 #define WAVECC_FRONTEND_TYPES_H
 
+#include "support/map.h"
 #include "support/source.h"
 
 /* clang-format off */
@@ -104,6 +105,7 @@ typedef enum TypeKind {
 } TypeKind;
 
 typedef struct Type Type;
+struct Name;
 
 struct Type {
     TypeKind kind;
@@ -126,6 +128,39 @@ enum {
     CONTAINS_REFERENCE = 2 << SCALAR_COUNT,
     CONTAINS_UNSIZED = 4 << SCALAR_COUNT,
 };
+
+/* The qualifiers of a block's member that bear on where it lies. */
+typedef enum MatrixOrder { ORDER_INHERITED, ORDER_COLUMN_MAJOR, ORDER_ROW_MAJOR } MatrixOrder;
+
+typedef struct Member {
+    struct Name *name;
+    const Type *type;
+    Location location;
+    uint32_t first_component;
+    bool is_precise;
+
+    /* In a block. */
+    uint8_t memory; /* MEMORY_QUALIFIER_... */
+    MatrixOrder order;
+    bool has_offset;
+    uint32_t offset, alignment; /* as written; no alignment is 0 */
+} Member;
+
+typedef enum Packing { PACKING_STD140, PACKING_STD430, PACKING_SCALAR, PACKING_COUNT } Packing;
+
+/* A struct or a block. */
+typedef struct Record {
+    Type type;
+    struct Name *name; /* NULL if it has none */
+    Member *members;   /* NULL while a reference to it is only declared */
+    uint32_t member_count;
+    IntegerMap members_by_name; /* of a large record: the address of a Name to its member's index plus one */
+    const struct Layout *layouts[PACKING_COUNT][2]; /* those asked for so far, by packing and row_major */
+
+    bool is_block;
+    Packing packing;
+    uint32_t reference_alignment; /* of a buffer_reference block */
+} Record;
 
 extern const Type type_error, type_void, type_string;
 extern const Type numeric_types[SCALAR_COUNT][4][4]; /* by columns and rows, less one */
@@ -160,6 +195,12 @@ static inline const Type *type_with_scalar(const Type *type, Scalar scalar)
 
 const Type *type_array(Arena *arena, const Type *element, uint32_t length);
 const Type *type_opaque(Arena *arena, Opaque opaque);
+
+/* Gives a record its members, and so completes its type. */
+void record_complete(Arena *arena, Record *record, Member *members, uint32_t count);
+
+/* The first member of that name, or NULL. */
+const Member *record_find(const Record *record, const struct Name *name);
 
 /* What indexing gives: an array's element, a matrix's column or a vector's component. */
 const Type *type_element(const Type *type);
