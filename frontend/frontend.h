@@ -5,10 +5,8 @@
 #ifndef WAVECC_FRONTEND_FRONTEND_H
 #define WAVECC_FRONTEND_FRONTEND_H
 
-#include "support/diagnostics.h"
+#include "dag/dag.h"
 
-struct Dag;
-struct Interface;
 struct PreprocessorOptions;
 
 /* One `--spec KEY=VALUE`. */
@@ -23,24 +21,22 @@ typedef struct FrontendOptions {
     const Specialization *specializations;          /* the last one for a constant wins */
     size_t specialization_count;
 
-    /* The target. */
-    uint32_t wave_size;
-    uint32_t max_shared_bytes, max_workgroup_invocations;
+    bool clamp_indices; /* force every index into its array, as SPIR-V's robust access pass does */
 
+    /* These talk to the emulator through abi/port.h. */
     bool debug_printf; /* otherwise debugPrintfEXT only evaluates its arguments */
-    bool check_bounds; /* for the sanitizers */
-    bool check_unset;
+    bool check_bounds, check_unset, check_races;
 } FrontendOptions;
 
 /* A checked shader. */
-typedef struct Shader Shader;
+typedef struct Program Program;
 
-/* Preprocesses, parses and checks. Returns NULL if there were errors.
- * The shader lives in `arena`, and keeps the other two arguments. */
-Shader *frontend_parse(Arena *arena, Diagnostics *diagnostics, const FrontendOptions *options);
+/* Preprocesses, parses and checks, for a shader that has its arena, diagnostics and target. Returns NULL if
+ * there were errors. The program lives in `arena`, and keeps the other two arguments. */
+Program *frontend_parse(Shader *shader, const FrontendOptions *options, Arena *arena);
 
-/* Fills an empty DAG and a zeroed interface. Nothing in them points into the shader's arena: the interface's
- * parts are put in `interface_arena`. Returns false if there were errors. */
-bool frontend_build(Shader *shader, struct Dag *dag, struct Interface *interface, Arena *interface_arena);
+/* Builds the DAG, between dag_begin and dag_finish, and fills in the shader's interface and storage.
+ * The program's arena is not needed afterwards. Errors here are fatal. */
+void frontend_build(Program *program, Dag *dag);
 
 #endif
