@@ -12,12 +12,17 @@
 typedef msgpack_object Document;
 
 Document document_number(uint64_t value);
+Document document_integer(int64_t value);
+Document document_real(double value);
 Document document_boolean(bool value);
 Document document_string(const char *terminated); /* not copied */
 Document document_array(void);
 Document document_map(void);
 void document_push(Arena *arena, Document *array, Document item);
 void document_put(Arena *arena, Document *map, const char *key, Document value);
+
+/* Empty unless the document is a string. */
+String document_text(const Document *document);
 
 /* NULL if `map` is NULL, is not a map, or lacks the key. */
 const Document *document_find(const Document *map, const char *key);
@@ -26,7 +31,7 @@ String document_to_msgpack(Arena *arena, Document document);
 void document_to_yaml(Text *text, Document document); /* from `---` to `...` */
 void document_to_json(Text *text, Document document);
 
-/* The bytes are untrusted. False if they are not one whole document. */
+/* The bytes are untrusted. False if they are not one whole document. Its strings come out terminated. */
 bool document_from_msgpack(Arena *arena, String bytes, Document *document);
 
 /* Returns what is wrong and sets `*offset` to its place in `yaml`, or returns NULL. */
