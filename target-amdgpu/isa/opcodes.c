@@ -1,0 +1,145 @@
+/* The opcode table, made from the rows in tables/, and what follows from a row. */
+#include "target-amdgpu/isa/opcodes.h"
+
+#include "support/bits.h"
+
+/* The short names that rows use. */
+enum {
+#define X(name, bit) name = ISA_##name,
+    ISA_PROPERTIES(X)
+#undef X
+#define X(name, bit) name = MEMORY_##name,
+        ISA_ACCESSES(X)
+#undef X
+};
+
+const OpcodeInfo opcode_table[OPCODE_COUNT] = {
+#define OPCODE(name, ...) [name] = {__VA_ARGS__},
+#include "target-amdgpu/isa/tables/all.def"
+#undef OPCODE
+};
+
+/* Arrays and not pointers, so that loading the program relocates nothing. */
+static const char names[OPCODE_COUNT][MAX_MNEMONIC_SIZE] = {
+    [NO_OPCODE] = "NO_OPCODE",
+    [PSEUDO_LABEL] = "LABEL",
+#define OPCODE(name, ...) [name] = #name,
+#include "target-amdgpu/isa/tables/all.def"
+#undef OPCODE
+};
+
+enum { KIND_INTEGER, KIND_FLOAT };
+
+static const struct {
+    uint16_t bits;
+    uint8_t kind, bank;
+} slots[] = {
+#define X(name, bits, kind, bank) {bits, KIND_##kind, SLOT_BANK_##bank},
+    ISA_SLOTS(X)
+#undef X
+};
+
+unsigned slot_bits(Slot slot)
+{
+    return slots[slot].bits;
+}
+
+unsigned slot_registers(Slot slot, unsigned wave_size)
+{
+    return slot == SLOT_MASK ? wave_size / 32 : (slots[slot].bits + 31U) / 32;
+}
+
+bool slot_is_float(Slot slot)
+{
+    return slots[slot].kind == KIND_FLOAT;
+}
+
+SlotBank slot_bank(Slot slot)
+{
+    return (SlotBank)slots[slot].bank;
+}
+
+const char *opcode_name(Opcode opcode)
+{
+    return names[opcode];
+}
+
+bool opcode_has_short_form(const Target *target, Opcode opcode)
+{
+    const OpcodeInfo *info = opcode_info(opcode);
+
+    return info->family >= FAMILY_VOP1 && info->family <= FAMILY_VOPC &&
+           info->number[target->generation] < FIRST_LONG_ONLY_NUMBER;
+}
+
+bool opcode_negates(Opcode opcode, unsigned index)
+{
+    const OpcodeInfo *info = opcode_info(opcode);
+    Slot slot = (Slot)info->src[index];
+
+    if (slot == SLOT_NONE || slot == SLOT_MASK || info->properties & (ISA_NO_NEGATE | ISA_SHORT_ONLY))
+        return false;
+    return slot_is_float(slot) || info->properties & ISA_BITS_NEGATE;
+}
+
+bool opcode_takes_dpp(Opcode opcode)
+{
+    const OpcodeInfo *info = opcode_info(opcode);
+    bool is_packed =
+        info->family == FAMILY_VOP3P && info->dst[0] >= SLOT_PK_B16 && info->dst[0] <= SLOT_PK_F32;
+
+    if (!opcode_is_valu(opcode) || is_packed || info->properties & ISA_NO_DPP)
+        return false;
+    for (unsigned i = 0; i < MAX_SLOTS; i++)
+        if (slots[info->src[i]].bits > 32)
+            return false;
+    return slots[info->dst[0]].bits <= 32;
+}
+
+bool opcode_selects_halves(const Target *target, Opcode opcode)
+{
+    return opcode_is(opcode, ISA_OP_SEL) || opcode_family(opcode) == FAMILY_VOP3P ||
+           (opcode_is_valu(opcode) && target_has(target, FEATURE_HALF_REGISTER_NAMES));
+}
+
+/* The rows of the two kinds are in the same order. */
+Opcode opcode_comparing_into_exec(Opcode opcode)
+{
+    return opcode + (V_CMPX_LT_F32 - V_CMP_LT_F32);
+}
+
+/* In the number of a comparison of floats, or of a vector one of integers, bit 0 stands for less and bit 2
+ * for greater; and the rows of one type follow each other as their numbers do. */
+static Opcode mirrored_comparison(Opcode opcode)
+{
+    enum { LESS = 1, GREATER = 4 };
+    int number = opcode_info(opcode)->number[GENERATION_GFX12];
+
+    return (Opcode)((int)opcode + (number & LESS ? GREATER - LESS : LESS - GREATER));
+}
+
+Opcode opcode_swapped(Opcode opcode)
+{
+    static const uint16_t mirrors[][2] = {
+        {V_SUB_F32, V_SUBREV_F32},
+        {V_SUB_F16, V_SUBREV_F16},
+        {V_SUB_NC_U32, V_SUBREV_NC_U32},
+        {V_SUB_CO_U32, V_SUBREV_CO_U32},
+        {V_SUB_CO_CI_U32, V_SUBREV_CO_CI_U32},
+        {S_CMP_GT_I32, S_CMP_LT_I32},
+        {S_CMP_GE_I32, S_CMP_LE_I32},
+        {S_CMP_GT_U32, S_CMP_LT_U32},
+        {S_CMP_GE_U32, S_CMP_LE_U32},
+    };
+    const OpcodeInfo *info = opcode_info(opcode);
+
+    if (info->properties & ISA_COMMUTES)
+        return opcode;
+    if (info->src[0] == info->src[1] &&
+        (info->family == FAMILY_VOPC || (info->family == FAMILY_SOPC && slot_is_float((Slot)info->src[0]))))
+        return mirrored_comparison(opcode);
+    for (size_t i = 0; i < COUNT_OF(mirrors); i++)
+        if (mirrors[i][0] == opcode || mirrors[i][1] == opcode)
+            return (Opcode)(mirrors[i][0] + mirrors[i][1] - opcode);
+    return NO_OPCODE;
+}

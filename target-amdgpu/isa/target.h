@@ -1,0 +1,131 @@
+/* The GPUs that wavecc knows, as rows of facts.
+ *
+ * Passes ask for a feature, a hazard or a limit, never for a name, so a new GPU is a new row. */
+#ifndef WAVECC_TARGET_AMDGPU_ISA_TARGET_H
+#define WAVECC_TARGET_AMDGPU_ISA_TARGET_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A column of the opcode tables. GPUs of one generation encode alike. */
+typedef enum Generation {
+    GENERATION_GFX11,
+    GENERATION_GFX12,
+    GENERATION_GFX1250,
+    GENERATION_GFX8, /* of these three, the tables hold only the image instructions */
+    GENERATION_GFX9,
+    GENERATION_GFX10,
+    GENERATION_COUNT,
+} Generation;
+
+typedef enum Feature {
+    FEATURE_KERNELS = 1 << 0, /* can be compiled for and emulated; without it, only images are assembled */
+    FEATURE_WAVE64 = 1 << 1,
+    FEATURE_IMAGES = 1 << 2, /* and formatted buffer accesses */
+    FEATURE_IMAGE_R128 = 1 << 3,
+    FEATURE_IMAGE_A16 = 1 << 4,
+    FEATURE_IMAGE_PACKED_D16 = 1 << 5,
+    FEATURE_IMAGE_DIMENSION = 1 << 6,       /* the dim field, and with it samples that return nothing */
+    FEATURE_SCALAR_SUBDWORD_LOADS = 1 << 7, /* and 96-bit ones */
+    FEATURE_SCALAR_FLOAT = 1 << 8,
+    FEATURE_SPLIT_COUNTERS = 1 << 9,     /* s_wait_loadcnt and its kin, in place of s_waitcnt */
+    FEATURE_SPLIT_BARRIER = 1 << 10,     /* s_barrier_signal and s_barrier_wait */
+    FEATURE_MEMORY_SCOPES = 1 << 11,     /* scope and th, in place of glc, slc and dlc */
+    FEATURE_GROUP_IDS_IN_TTMP = 1 << 12, /* and not after the user SGPRs */
+    FEATURE_WGP_MODE = 1 << 13,          /* a workgroup may span two compute units, each with its own cache */
+    FEATURE_VGPR_MSB = 1 << 14,          /* v256 and up, through s_set_vgpr_msb */
+    FEATURE_ALIGNED_VGPRS = 1 << 15,     /* tuples start at an even register */
+    FEATURE_LITERAL64 = 1 << 16,
+    FEATURE_XCNT = 1 << 17,         /* memory instructions are replayed, so they hold on to their sources */
+    FEATURE_WIDE_BUFFERS = 1 << 18, /* descriptors with a 57-bit base and a 45-bit size */
+    FEATURE_SCALE_OFFSET = 1 << 19, /* and the nv bit, and an SGPR base for flat accesses */
+    FEATURE_VOPD3 = 1 << 20,        /* and both halves of a pair may read the same VGPR */
+    FEATURE_DUAL_MOVES_SHARE_BANK = 1 << 21,
+    FEATURE_D16_CLOBBERS = 1 << 22,        /* a d16 load does not keep the other half of its register */
+    FEATURE_HALF_REGISTER_NAMES = 1 << 23, /* LLVM's tools take v1.l and v1.h without being asked */
+    FEATURE_CONSTANT_SOFFSET = 1 << 24,    /* a buffer's scalar offset may be an inline constant */
+    FEATURE_SIGNED_SCRATCH = 1 << 25,      /* the register parts of a scratch address may be negative */
+    FEATURE_DPP_SCALAR_SRC1 = 1 << 26,     /* in the long form with DPP, src1 need not be a VGPR */
+    FEATURE_WRITE_BACK = 1 << 27, /* a release to the device needs global_wb, and its acquire a wait */
+} Feature;
+
+/* What the hardware leaves for software to avoid. docs/hardware.md describes each. */
+typedef enum Hazard {
+    HAZARD_CMPX_PERMLANE = 1 << 0,
+    HAZARD_TRANS_USE = 1 << 1,
+    HAZARD_PARTIAL_FORWARDING = 1 << 2, /* in wave64 */
+    HAZARD_MASK_WRITE = 1 << 3,         /* in wave64 */
+    HAZARD_MAD_FORWARDING = 1 << 4,
+    HAZARD_USER_SGPR_INIT = 1 << 5, /* in wave32 */
+    HAZARD_SCRATCH_SWIZZLE = 1 << 6,
+    HAZARD_VALU_READ_SGPR = 1 << 7,
+    HAZARD_SYSTEM_STORE = 1 << 8,
+    HAZARD_GETPC_EXTENSION = 1 << 9,
+    HAZARD_VGPR_RELEASE = 1 << 10,
+    HAZARD_TRANS_COEXECUTION = 1 << 11,
+    HAZARD_SETREG_MODE = 1 << 12,
+    HAZARD_GETREG = 1 << 13,
+    HAZARD_SCRATCH_BASE = 1 << 14,
+    HAZARD_ENTRY = 1 << 15,            /* a kernel must open with a fixed sequence */
+    HAZARD_UNORDERED_WRITES = 1 << 16, /* two loads into one VGPR need a wait between them */
+} Hazard;
+
+typedef struct Target {
+    char name[12];
+    Generation generation;
+    uint32_t features, hazards;
+    uint32_t elf_flags;
+
+    /* In wave32. Wave64 halves the file, the granule and the unit. */
+    uint16_t vgpr_file;    /* per SIMD */
+    uint16_t vgpr_granule; /* in which a wave is given registers */
+    uint16_t vgpr_unit;    /* in which the kernel descriptor counts them */
+    uint16_t max_vgprs;    /* per wave */
+    uint16_t max_sgprs;
+
+    uint32_t max_lds_bytes; /* per workgroup */
+    uint32_t lds_pool;      /* shared by the SIMDS_PER_GROUP SIMDs that a workgroup may spread over */
+    uint32_t lds_granule;
+
+    /* Widths of immediate offsets. The scalar and flat ones are signed; no buffer offset is negative. */
+    uint8_t scalar_offset_bits, flat_offset_bits, buffer_offset_bits;
+} Target;
+
+enum { MAX_WAVES_PER_SIMD = 16, SIMDS_PER_GROUP = 4, MAX_WORKGROUP_SIZE = 1024 };
+
+static inline bool target_has(const Target *target, Feature feature)
+{
+    return target->features & (uint32_t)feature;
+}
+
+static inline bool target_has_hazard(const Target *target, Hazard hazard)
+{
+    return target->hazards & (uint32_t)hazard;
+}
+
+/* Each returns NULL if there is none. Index 0 is the default target. */
+const Target *target_at(size_t index);
+const Target *target_named(const char *name);
+const Target *target_from_elf_flags(uint32_t flags);
+
+typedef struct KernelShape {
+    uint32_t wave_size, workgroup_size, lds_bytes;
+} KernelShape;
+
+typedef enum Limiter { LIMITER_NONE, LIMITER_VGPRS, LIMITER_LDS, LIMITER_WORKGROUP } Limiter;
+
+typedef struct Occupancy {
+    uint32_t waves; /* per SIMD; 0 if not even one workgroup fits */
+    Limiter limiter;
+} Occupancy;
+
+Occupancy target_occupancy(const Target *target, KernelShape shape, uint32_t vgprs);
+
+/* The most VGPRs that a wave may use if `waves` of them are to fit on a SIMD. */
+uint32_t target_vgprs_for_waves(const Target *target, uint32_t wave_size, uint32_t waves);
+
+/* The most VGPRs that a wave may use at all: a workgroup's waves must be resident together. */
+uint32_t target_vgpr_limit(const Target *target, KernelShape shape);
+
+#endif
