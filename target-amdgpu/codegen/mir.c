@@ -1,0 +1,62 @@
+/* Building machine IR. */
+#include "target-amdgpu/codegen/mir.h"
+
+MirOperand mir_new_value(MirFunction *function, Bank bank, unsigned size)
+{
+    if (!function->values.count)
+        VECTOR_PUSH(function->arena, &function->values, (ValueInfo){0}); /* NO_VALUE */
+
+    MirOperand tuple = {.kind = MIR_VALUE, .size = (uint8_t)size, .bank = (uint8_t)bank};
+
+    tuple.value = function->values.count;
+    for (unsigned index = 0; index < size; index++)
+        VECTOR_PUSH(function->arena, &function->values, (ValueInfo){tuple.bank, (uint8_t)index, tuple.size});
+    return tuple;
+}
+
+uint32_t mir_new_block(MirFunction *function)
+{
+    VECTOR_PUSH(function->arena, &function->blocks, (MirBlock){0});
+    return function->blocks.count - 1;
+}
+
+void mir_add_edge(MirFunction *function, Graph graph, uint32_t from, uint32_t to)
+{
+    VECTOR_PUSH(function->arena, &function->blocks.items[from].successors[graph], to);
+    VECTOR_PUSH(function->arena, &function->blocks.items[to].predecessors[graph], from);
+}
+
+MirInstruction *mir_new_instruction(MirFunction *function, MirKind kind, uint32_t result_count,
+                                    uint32_t source_count)
+{
+    size_t size = sizeof(MirInstruction) + ((size_t)result_count + source_count) * sizeof(MirOperand);
+    MirInstruction *instruction = arena_allocate_zeroed(function->arena, 1, size);
+
+    instruction->kind = (uint8_t)kind;
+    instruction->result_count = result_count;
+    instruction->source_count = source_count;
+    return instruction;
+}
+
+MirInstruction *mir_emit_pseudo(MirBuilder *builder, MirKind kind, uint32_t result_count,
+                                uint32_t operand_count, const MirOperand *operands)
+{
+    MirFunction *function = builder->function;
+    MirInstruction *instruction = mir_new_instruction(function, kind, result_count, operand_count - result_count);
+
+    for (uint32_t i = 0; i < operand_count; i++)
+        instruction->operands[i] = operands[i];
+    instruction->location = builder->location;
+    VECTOR_PUSH(function->arena, &function->blocks.items[builder->block].instructions, instruction);
+    return instruction;
+}
+
+MirInstruction *mir_emit(MirBuilder *builder, Opcode opcode, uint32_t result_count, uint32_t operand_count,
+                         const MirOperand *operands)
+{
+    MirInstruction *instruction = mir_emit_pseudo(builder, MIR_MACHINE, result_count, operand_count, operands);
+
+    instruction->opcode = (uint16_t)opcode;
+    instruction->mode = builder->mode;
+    return instruction;
+}
