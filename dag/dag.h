@@ -122,6 +122,11 @@ static inline bool dag_is_global(const Dag *dag, Ref ref)
     return dag_op(dag, ref) == OP_CONSTANT || dag_op(dag, ref) == OP_UNDEFINED;
 }
 
+static inline bool dag_opens_region(const Dag *dag, Ref ref)
+{
+    return dag_op(dag, ref) == OP_BLOCK || dag_op(dag, ref) == OP_IF || dag_op(dag, ref) == OP_LOOP;
+}
+
 static inline const RegionInfo *dag_region(const Dag *dag, Region region)
 {
     return &dag->regions.items[region];

@@ -9,4 +9,14 @@
  * PARAMETER is no use. A region is dead, with all in it, if skipping it changes nothing. */
 uint32_t *dag_count_uses(const Dag *dag, Arena *arena);
 
+/* Whether an operand of a live node counts as a use. */
+static inline bool operand_is_live(const Dag *dag, const uint32_t *uses, Ref ref, uint32_t position)
+{
+    Op op = dag_op(dag, ref);
+
+    if (op == OP_LOOP || op == OP_CONTINUE)
+        return uses[region_parameter(dag_region_of(dag, ref), position)] != 0;
+    return op != OP_EXIT || uses[region_result(dag_region_of(dag, ref), position)] != 0;
+}
+
 #endif

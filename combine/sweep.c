@@ -1,0 +1,14 @@
+/* The last pass over the DAG: an exact copy without the dead nodes, so that selection meets none. */
+#include "combine/passes.h"
+
+#include "dag/rewrite.h"
+
+bool sweep_dag(Dag *out, const Dag *in, Arena *scratch)
+{
+    Rewrite rewrite = rewrite_begin(out, in, scratch);
+
+    rewrite.keep_loops = true;
+    FOR_EACH_LIVE_NODE (&rewrite, ref)
+        rewrite_copy(&rewrite, ref);
+    return true;
+}

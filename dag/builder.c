@@ -1,0 +1,219 @@
+/* The constructor: it types a node, folds it if it can, and shares it if it is pure. */
+#include "dag/builder_state.h"
+
+#include "dag/evaluate.h"
+#include "support/map.h"
+
+enum { FIRST_BUCKET_COUNT = 256 };
+
+void dag_begin(Dag *dag, Shader *shader, Arena *arena)
+{
+    *dag = (Dag){.shader = shader, .arena = arena, .reachable = true, .builder = ARENA_NEW(arena, Builder)};
+    VECTOR_PUSH(arena, &dag->nodes, (Node){.op = OP_NOTHING});
+    VECTOR_PUSH(arena, &dag->regions, (RegionInfo){0});
+    VECTOR_PUSH(arena, &dag->lists, NO_REF); /* so that an empty list has an address */
+}
+
+static void rehash(Arena *arena, NodeTable *table, uint32_t bucket_count)
+{
+    table->bucket_count = bucket_count;
+    table->buckets = ARENA_ARRAY(arena, uint32_t, bucket_count);
+    for (uint32_t index = 0; index < table->entries.count; index++) {
+        SharedNode *entry = &table->entries.items[index];
+        uint32_t *bucket = &table->buckets[entry->hash & (bucket_count - 1)];
+
+        entry->next = *bucket;
+        *bucket = index + 1;
+    }
+}
+
+void dag_reserve(Dag *dag, uint32_t nodes)
+{
+    NodeTable *table = &dag->builder->scoped;
+
+    VECTOR_RESERVE(dag->arena, &dag->nodes, nodes);
+    VECTOR_RESERVE(dag->arena, &table->entries, nodes);
+    if (nodes > table->bucket_count)
+        rehash(dag->arena, table, UINT32_C(1) << bit_length(nodes));
+}
+
+void builder_forget_shared(Builder *builder, uint32_t keep)
+{
+    NodeTable *table = &builder->scoped;
+
+    while (table->entries.count > keep) {
+        SharedNode entry = VECTOR_POP(&table->entries);
+
+        table->buckets[entry.hash & (table->bucket_count - 1)] = entry.next;
+    }
+}
+
+Ref builder_append(Dag *dag, Node node)
+{
+    Ref ref = dag_end(dag);
+
+    if (ref >= LIMIT_NODES)
+        diagnose_fatal(dag->shader->diagnostics, dag->location,
+                       "the shader is too large: over %d operations after inlining and unrolling",
+                       LIMIT_NODES);
+    node.location = dag->location;
+    VECTOR_PUSH(dag->arena, &dag->nodes, node);
+    if (!dag_is_global(dag, ref))
+        dag->builder->last_code = ref;
+    return ref;
+}
+
+void builder_set_list(Dag *dag, Node *node, Refs operands)
+{
+    /* Lists count against the limit too: a region can carry many values through many exits. */
+    if (dag->lists.count + (size_t)operands.count >= (size_t)8 * LIMIT_NODES)
+        diagnose_fatal(dag->shader->diagnostics, dag->location,
+                       "the shader is too large: over %d values cross its branches", 8 * LIMIT_NODES);
+    VECTOR_RESERVE(dag->arena, &dag->lists, (size_t)dag->lists.count + operands.count);
+    node->arg[0] = dag->lists.count;
+    node->arg[1] = operands.count;
+    for (uint32_t index = 0; index < operands.count; index++)
+        dag->lists.items[dag->lists.count++] = operands.items[index];
+}
+
+static uint32_t hash_node(const Dag *dag, const Node *node)
+{
+    uint64_t hash = node->op | (uint32_t)node->type << 8 | (uint32_t)node->flags << 16;
+
+    hash = hash_mix(0, hash | (uint64_t)node->immediate << 32);
+    if (op_table[node->op].operands != OPERAND_LIST)
+        return (uint32_t)hash_mix(hash + node->arg[2], node_constant(node));
+    for (uint32_t index = 0; index < node->arg[1]; index++)
+        hash = hash_mix(hash, dag->lists.items[node->arg[0] + index]);
+    return (uint32_t)hash;
+}
+
+static bool nodes_equal(const Dag *dag, const Node *a, const Node *b)
+{
+    if (a->op != b->op || a->type != b->type || a->flags != b->flags || a->immediate != b->immediate ||
+        a->arg[1] != b->arg[1] || a->arg[2] != b->arg[2])
+        return false;
+    if (op_table[a->op].operands != OPERAND_LIST)
+        return a->arg[0] == b->arg[0];
+    return memcmp(dag->lists.items + a->arg[0], dag->lists.items + b->arg[0], a->arg[1] * sizeof(Ref)) == 0;
+}
+
+static Ref share(Dag *dag, NodeTable *table, const Node *node)
+{
+    if (table->entries.count >= table->bucket_count)
+        rehash(dag->arena, table, MAX(4 * table->bucket_count, (uint32_t)FIRST_BUCKET_COUNT));
+
+    uint32_t hash = hash_node(dag, node), *bucket = &table->buckets[hash & (table->bucket_count - 1)];
+
+    for (uint32_t link = *bucket; link; link = table->entries.items[link - 1].next) {
+        const SharedNode *entry = &table->entries.items[link - 1];
+
+        if (entry->hash == hash && nodes_equal(dag, dag_node(dag, entry->ref), node))
+            return entry->ref;
+    }
+
+    Ref ref = builder_append(dag, *node);
+
+    VECTOR_PUSH(dag->arena, &table->entries, (SharedNode){ref, hash, *bucket});
+    *bucket = table->entries.count;
+    return ref;
+}
+
+Ref dag_constant(Dag *dag, ValueType type, uint64_t bits)
+{
+    bits &= low_mask(value_bits(type));
+    return share(dag, &dag->builder->global,
+                 &(Node){.op = OP_CONSTANT, .type = (uint8_t)type, .arg = {(Ref)bits, (Ref)(bits >> 32)}});
+}
+
+Ref dag_float(Dag *dag, ValueType type, double value)
+{
+    return dag_constant(dag, type, float_bits(type, value));
+}
+
+Ref dag_undefined(Dag *dag, ValueType type)
+{
+    return share(dag, &dag->builder->global, &(Node){.op = OP_UNDEFINED, .type = (uint8_t)type});
+}
+
+static ValueType result_type(const Dag *dag, const Node *node)
+{
+    switch ((OpResult)op_table[node->op].result) {
+    case YIELDS_NO_VALUE: return VALUE_VOID;
+    case YIELDS_LIKE_A: return dag_type(dag, node->arg[0]);
+    case YIELDS_LIKE_B: return dag_type(dag, node->arg[1]);
+    case YIELDS_LIKE_C: return dag_type(dag, node->arg[2]);
+    case YIELDS_TRUTH: return VALUE_BOOL;
+    case YIELDS_WORD: return VALUE_B32;
+    case YIELDS_DECLARED: break;
+    }
+    return (ValueType)node->type;
+}
+
+/* Constants go to the right, and otherwise the earlier operand comes first, so that a + b meets b + a. */
+static void order_operands(const Dag *dag, Node *node)
+{
+    Ref a = node->arg[0], b = node->arg[1];
+    bool a_is_global = dag_is_global(dag, a), b_is_global = dag_is_global(dag, b);
+
+    if (a_is_global ? !b_is_global || dag_op(dag, b) == OP_UNDEFINED : !b_is_global && a > b) {
+        node->arg[0] = b;
+        node->arg[1] = a;
+    }
+}
+
+static Ref place(Dag *dag, const Node *node)
+{
+    if (!dag->reachable)
+        return node->type == VALUE_VOID ? NO_REF : dag_undefined(dag, (ValueType)node->type);
+    return op_is(node->op, IS_PURE) ? share(dag, &dag->builder->scoped, node) : builder_append(dag, *node);
+}
+
+Ref dag_emit(Dag *dag, Node node)
+{
+    node.type = (uint8_t)result_type(dag, &node);
+    if (!op_is(node.op, IS_PURE))
+        return place(dag, &node);
+    if (node.op == OP_CONSTANT)
+        return dag_constant(dag, (ValueType)node.type, node_constant(&node));
+    if (node.op == OP_UNDEFINED)
+        return dag_undefined(dag, (ValueType)node.type);
+    if (op_is(node.op, IS_FLOAT_READ | IS_FLOAT_RESULT) && node.op != OP_FNEG && node.op != OP_FABS)
+        node.flags |= dag->float_flags;
+    if (op_is(node.op, IS_COMMUTATIVE))
+        order_operands(dag, &node);
+
+    Ref folded = fold_node(dag, &node);
+
+    return folded ? folded : place(dag, &node);
+}
+
+Ref dag_emit_list(Dag *dag, Node node, Refs operands)
+{
+    Ref ref = node.op == OP_CONCAT ? fold_concat(dag, (ValueType)node.type, operands) : NO_REF;
+
+    if (ref)
+        return ref;
+    node.type = (uint8_t)result_type(dag, &node);
+    builder_set_list(dag, &node, operands);
+    return place(dag, &node);
+}
+
+Ref dag_with_constant(Dag *dag, Op op, Ref a, uint64_t bits)
+{
+    bool takes_word = op == OP_SHL || op == OP_SRL || op == OP_SRA || op == OP_LDEXP;
+
+    return dag_binary(dag, op, a, dag_constant(dag, takes_word ? VALUE_B32 : dag_type(dag, a), bits));
+}
+
+Ref dag_pair(Dag *dag, Ref low, Ref high)
+{
+    return dag_concat(dag, value_type_of_bits(2 * dag_bits(dag, low)), (Refs){(Ref[]){low, high}, 2});
+}
+
+Ref dag_resize(Dag *dag, ValueType type, Ref a, bool is_signed)
+{
+    if (value_bits(type) <= dag_bits(dag, a))
+        return dag_extract(dag, type, a, 0);
+    return dag_convert(dag, is_signed ? OP_SIGN_EXTEND : OP_ZERO_EXTEND, type, a);
+}

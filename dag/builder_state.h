@@ -1,0 +1,42 @@
+/* What a DAG keeps while it is being built. For the builder's own files only. */
+#ifndef WAVECC_DAG_BUILDER_STATE_H
+#define WAVECC_DAG_BUILDER_STATE_H
+
+#include "dag/builder.h"
+
+typedef struct SharedNode {
+    Ref ref;
+    uint32_t hash;
+    uint32_t next; /* in its bucket, counted from 1 */
+} SharedNode;
+
+/* A chained hash table whose entries form a stack, so that leaving a region forgets its nodes. */
+typedef struct NodeTable {
+    VECTOR(SharedNode) entries;
+    uint32_t *buckets;
+    uint32_t bucket_count;
+} NodeTable;
+
+typedef struct OpenRegion {
+    Region region;
+    uint32_t shared_count; /* entries that were there before it opened */
+    bool second_arm_reachable;
+} OpenRegion;
+
+typedef struct Builder {
+    NodeTable scoped, global;
+    VECTOR(OpenRegion) open;
+    VECTOR(Ref) results;
+    Ref last_code; /* the latest node that is not global */
+} Builder;
+
+/* Adds the node as it is. */
+Ref builder_append(Dag *dag, Node node);
+void builder_set_list(Dag *dag, Node *node, Refs operands);
+void builder_forget_shared(Builder *builder, uint32_t keep);
+
+/* The simpler equivalent of a pure node that is about to be added, or NO_REF. */
+Ref fold_node(Dag *dag, const Node *node);
+Ref fold_concat(Dag *dag, ValueType type, Refs parts);
+
+#endif

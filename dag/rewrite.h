@@ -1,0 +1,82 @@
+/* The forward sweep that every pass makes: reading one DAG and building the next.
+ *
+ *     Rewrite rewrite = rewrite_begin(out, in, scratch);
+ *
+ *     FOR_EACH_LIVE_NODE (&rewrite, ref)
+ *         rewrite_copy(&rewrite, ref);
+ *
+ * Dead nodes, dead regions and code that turns out to be unreachable are never visited. Nor are constants,
+ * which are copied when first used, and parameters and results, which come with their regions. */
+#ifndef WAVECC_DAG_REWRITE_H
+#define WAVECC_DAG_REWRITE_H
+
+#include "dag/builder.h"
+
+typedef VECTOR(Ref) RefVector;
+
+typedef struct Rewrite {
+    Dag *out;
+    const Dag *in;
+    Arena *scratch;
+    uint32_t *uses;  /* of the input's nodes */
+    Ref *values;     /* by input node, what stands for it in the output */
+    Region *regions; /* likewise */
+    RefVector list;
+    bool keep_loops; /* copy them as they are, even parameters that never change */
+} Rewrite;
+
+Rewrite rewrite_begin(Dag *out, const Dag *in, Arena *scratch);
+
+/* The first node to visit after `ref`, or the end of the input. New nodes take its location and float mode.
+ */
+Ref rewrite_next(Rewrite *rewrite, Ref ref);
+
+#define FOR_EACH_LIVE_NODE(rewrite, ref)                                        \
+    for (Ref ref = rewrite_next(rewrite, NO_REF); ref < dag_end((rewrite)->in); \
+         ref = rewrite_next(rewrite, ref))
+
+/* Gives new nodes the location and float mode of an input node. */
+static inline void rewrite_stand_at(Rewrite *rewrite, Ref ref)
+{
+    const Node *node = dag_node(rewrite->in, ref);
+
+    rewrite->out->location = node->location;
+    rewrite->out->float_flags = op_is(node->op, IS_FLOAT_READ | IS_FLOAT_RESULT) ? node->flags : 0;
+}
+
+static inline void rewrite_define(Rewrite *rewrite, Ref ref, Ref value)
+{
+    rewrite->values[ref] = value;
+}
+
+static inline Ref rewrite_value(Rewrite *rewrite, Ref ref)
+{
+    if (!rewrite->values[ref] && dag_is_global(rewrite->in, ref))
+        rewrite->values[ref] = dag_emit(rewrite->out, *dag_node(rewrite->in, ref));
+    return rewrite->values[ref];
+}
+
+/* An input node with its operands replaced by the output's. Not for a node that has a list. */
+static inline Node rewrite_operands(Rewrite *rewrite, Ref ref)
+{
+    Node node = *dag_node(rewrite->in, ref);
+
+    for (unsigned index = 0; index < op_table[node.op].operands && index < COUNT_OF(node.arg); index++)
+        node.arg[index] = rewrite_value(rewrite, node.arg[index]);
+    return node;
+}
+
+/* The output's values for the operands of any node; of a LOOP or a jump, only for the positions that are
+ * kept. They are in rewrite->list, and so last until the next call. */
+Refs rewrite_list(Rewrite *rewrite, Ref ref);
+
+/* Whether a position of a loop needs a parameter in the output. */
+bool rewrite_keeps_parameter(const Rewrite *rewrite, const RegionInfo *loop, uint32_t position);
+
+/* Gives the live results of an input region the values that closing its copy has returned. */
+void rewrite_define_results(Rewrite *rewrite, const RegionInfo *region, Refs results);
+
+/* Copies any node, control flow included. */
+void rewrite_copy(Rewrite *rewrite, Ref ref);
+
+#endif

@@ -1,0 +1,97 @@
+/* Liveness and use counts, by marking from the effects. Each node and each operand is visited once. */
+#include "dag/uses.h"
+
+typedef struct Marker {
+    const Dag *dag;
+    uint32_t *uses;
+    Ref *enclosing; /* by node, the opener of the region that it stands in */
+    Ref *pending;
+    uint32_t pending_count;
+} Marker;
+
+static void use(Marker *marker, Ref ref)
+{
+    if (marker->uses[ref]++ == 0)
+        marker->pending[marker->pending_count++] = ref;
+}
+
+static void keep(Marker *marker, Ref ref)
+{
+    if (ref && !marker->uses[ref])
+        use(marker, ref);
+}
+
+static void keep_region(Marker *marker, const RegionInfo *region)
+{
+    keep(marker, region->otherwise);
+    keep(marker, region->repeat);
+    keep(marker, region->end);
+    for (Ref exit = region->last_exit; exit; exit = dag_previous_exit(marker->dag, exit))
+        keep(marker, exit);
+}
+
+static void visit(Marker *marker, Ref ref)
+{
+    const Dag *dag = marker->dag;
+    const Node *node = dag_node(dag, ref);
+
+    if (dag_is_global(dag, ref))
+        return;
+    keep(marker, marker->enclosing[ref]);
+    if (node->op == OP_PARAMETER) {
+        const RegionInfo *loop = dag_owner(dag, ref);
+
+        use(marker, dag_operands(dag, loop->open).items[node->immediate]);
+        if (loop->repeat)
+            use(marker, dag_operands(dag, loop->repeat).items[node->immediate]);
+    } else if (node->op == OP_RESULT) {
+        const RegionInfo *region = dag_owner(dag, ref);
+
+        keep(marker, region->open);
+        for (Ref exit = region->last_exit; exit; exit = dag_previous_exit(dag, exit))
+            use(marker, dag_operands(dag, exit).items[node->immediate]);
+    } else if (dag_opens_region(dag, ref)) {
+        keep_region(marker, dag_region_of(dag, ref));
+    }
+    if (node->op == OP_IF || !op_is(node->op, IS_CONTROL)) {
+        Refs operands = node_operands(dag, node);
+
+        for (uint32_t index = 0; index < operands.count; index++)
+            use(marker, operands.items[index]);
+    }
+}
+
+/* A loop that nothing leaves is kept, so that a shader which hangs as written also hangs as compiled. */
+static bool is_root(const Dag *dag, const Node *node)
+{
+    if (node->op == OP_LOOP)
+        return dag_region(dag, node->immediate)->exit_count == 0;
+    return node_has_effect(node) || (dag->shader->sanitize && op_is(node->op, IS_MEMORY_READ));
+}
+
+uint32_t *dag_count_uses(const Dag *dag, Arena *arena)
+{
+    uint32_t *uses = ARENA_ARRAY(arena, uint32_t, dag_end(dag));
+    ArenaMark mark = arena_mark(arena);
+    Marker marker = {.dag = dag, .uses = uses};
+    Ref open = NO_REF;
+
+    marker.enclosing = ARENA_UNSET_ARRAY(arena, Ref, dag_end(dag));
+    marker.pending = ARENA_UNSET_ARRAY(arena, Ref, dag_end(dag));
+    marker.enclosing[NO_REF] = NO_REF;
+    for (Ref ref = FIRST_REF; ref < dag_end(dag); ref++) {
+        const Node *node = dag_node(dag, ref);
+
+        marker.enclosing[ref] = open;
+        if (dag_opens_region(dag, ref))
+            open = ref;
+        else if (node->op == OP_END)
+            open = marker.enclosing[open];
+        if (is_root(dag, node))
+            use(&marker, ref);
+    }
+    while (marker.pending_count)
+        visit(&marker, marker.pending[--marker.pending_count]);
+    arena_rewind(arena, mark);
+    return uses;
+}
