@@ -77,6 +77,11 @@ String document_text(const Document *document)
     return (String){document->via.str.ptr, document->via.str.size};
 }
 
+DocumentItems document_items(const Document *document)
+{
+    return document && document->type == MSGPACK_OBJECT_ARRAY ? document->via.array : (DocumentItems){0};
+}
+
 const Document *document_find(const Document *map, const char *key)
 {
     if (!map || map->type != MSGPACK_OBJECT_MAP)
@@ -183,7 +188,8 @@ static json_t *json_from_document(const Document *node)
 
     switch (node->type) {
     case MSGPACK_OBJECT_BOOLEAN: return json_boolean(node->via.boolean);
-    case MSGPACK_OBJECT_POSITIVE_INTEGER:
+    case MSGPACK_OBJECT_POSITIVE_INTEGER: /* jansson has no integer past the signed ones */
+        return node->via.i64 < 0 ? json_real((double)node->via.u64) : json_integer(node->via.i64);
     case MSGPACK_OBJECT_NEGATIVE_INTEGER: return json_integer(node->via.i64);
     case MSGPACK_OBJECT_FLOAT64: return json_real(node->via.f64);
     case MSGPACK_OBJECT_STR: return json_from_bytes(document_text(node));
@@ -215,7 +221,7 @@ typedef struct JsonJob {
 
 static void dump_json(void *context)
 {
-    const size_t flags = JSON_INDENT(2) | JSON_REAL_PRECISION(9);
+    const size_t flags = JSON_INDENT(2) | JSON_REAL_PRECISION(15);
     const JsonJob *job = context;
     size_t start = job->text->length, size = job->json ? json_dumpb(job->json, NULL, 0, flags) : 0;
 

@@ -10,6 +10,7 @@
 #include <msgpack.h>
 
 typedef msgpack_object Document;
+typedef msgpack_object_array DocumentItems; /* `size` documents at `ptr` */
 
 Document document_number(uint64_t value);
 Document document_integer(int64_t value);
@@ -21,8 +22,9 @@ Document document_map(void);
 void document_push(Arena *arena, Document *array, Document item);
 void document_put(Arena *arena, Document *map, const char *key, Document value);
 
-/* Empty unless the document is a string. */
+/* Each is empty if the document is NULL or of another type. */
 String document_text(const Document *document);
+DocumentItems document_items(const Document *document);
 
 /* NULL if `map` is NULL, is not a map, or lacks the key. */
 const Document *document_find(const Document *map, const char *key);

@@ -15,42 +15,55 @@ typedef struct Target Target;
 /* Zero watches nothing. */
 typedef struct Probes {
     const char *dump;       /* names of passes, with commas between, or "all" */
-    const char *stop_after; /* the name of a pass; the form that it leaves is dumped */
-    const char *only;       /* names of the DAG passes to run; NULL: all of them */
+    const char *stop_after; /* the name of a pass; the form that it leaves is the result's `text` */
+    const char *only;       /* names of DAG passes, to run in that order in place of the usual ones */
     bool source_is_dag;     /* the source is a printed DAG */
     bool time_passes;
     bool remarks;
 
-    /* Called after the front end and after each DAG pass. The DAG is gone once it returns. */
+    /* Called after the front end and after each DAG pass that changed anything.
+     * The DAG is gone once it returns. */
     void (*after_dag_pass)(void *context, const char *pass, const Dag *dag, const Interface *interface);
     void *context;
 } Probes;
 
-/* Everything here lives in `arena`. */
 struct wavecc_result {
     Escape escape;
-    Arena arena;
+    Arena arena, kernel_arena; /* hold everything below */
     wavecc_status status;
+    const char *pass; /* the latest to start */
 
     Sources sources;
     Diagnostics diagnostics;
     const wavecc_diagnostic *public_diagnostics;
-    VECTOR(const char *) dependencies;
+    const char **dependencies;
+    size_t dependency_count;
     Remarks remarks;
     Text trace; /* dumps and timings */
+    bool source_lines;
 
     /* Each is set if the compile got that far. */
     const Target *target;
-    String preprocessed;
+    struct Shader *shader;
+    String text; /* the preprocessed source, or the form that Probes.stop_after asked for */
     const Interface *interface;
     const FinishedKernel *kernel;
     String object;
     wavecc_statistics statistics;
-    bool source_lines;
+
+    String listing, reflection, logs[2]; /* once they have been asked for; the log plain and in colour */
 };
+
+#define BUG_REPORT_REQUEST "this is a bug in wavecc; please report it, with the input and the command line"
 
 /* wavecc_compile, watched. */
 wavecc_status compile_with_probes(const wavecc_source *source, const wavecc_options *options,
                                   const Probes *probes, wavecc_result **result);
+
+/* What a compile would refuse as WAVECC_BAD_USAGE, or NULL. */
+const char *compile_check_options(Arena *arena, const wavecc_options *options, const Probes *probes);
+
+/* A steady clock, for timing compiles. */
+double clock_milliseconds(void);
 
 #endif

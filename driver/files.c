@@ -113,36 +113,84 @@ static int create_beside(const char *path, char temporary[PATH_MAX])
     return stream;
 }
 
-/* Signals wait until the temporary file is gone, so that an interrupt leaves none behind. */
-static int replace_file(const char *path, String contents)
+/* An output on its way. `temporary` is empty unless such a file exists. */
+typedef struct Staged {
+    const char *path; /* of the file to replace; NULL for a device or a pipe */
+    char resolved[PATH_MAX], temporary[PATH_MAX];
+} Staged;
+
+/* A link stays a link, and what it names is replaced. /dev/stdout may lead to a file, but is a stream. */
+static const char *file_to_replace(const char *path, char resolved[PATH_MAX])
 {
-    char temporary[PATH_MAX];
+    struct stat status;
+
+    if (lstat(path, &status) != 0 || S_ISREG(status.st_mode))
+        return path;
+    if (string_starts_with(string_from(path), "/dev/") || string_starts_with(string_from(path), "/proc/"))
+        return NULL;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? realpath(path, resolved) : NULL;
+}
+
+static int stage(Staged *staged, String contents)
+{
+    int stream = create_beside(staged->path, staged->temporary);
+
+    if (stream < 0)
+        staged->temporary[0] = 0;
+    return write_and_close(stream, contents);
+}
+
+/* Signals wait until the temporary files are gone, so that an interrupt leaves none behind. */
+static int replace_files(const OutputFile *files, Staged *staged, size_t count, const OutputFile **failed)
+{
     sigset_t all, before;
+    int error = 0;
 
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
-    int stream = create_beside(path, temporary);
-    int error = write_and_close(stream, contents);
-    if (!error && rename(temporary, path) != 0)
-        error = errno;
-    if (error && stream >= 0)
-        unlink(temporary);
+    for (size_t i = 0; i < count && !error; i++) {
+        *failed = &files[i];
+        error = staged[i].path ? stage(&staged[i], files[i].contents) : 0;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!error && staged[i].temporary[0] && rename(staged[i].temporary, staged[i].path) != 0) {
+            *failed = &files[i];
+            error = errno;
+        }
+        if (error && staged[i].temporary[0])
+            unlink(staged[i].temporary);
+    }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return error;
 }
 
+int files_write(const OutputFile *files, size_t count, const OutputFile **failed)
+{
+    Staged staged[MAX_OUTPUT_FILES];
+    int error = 0;
+
+    for (size_t i = 0; i < count && !error; i++) {
+        *failed = &files[i];
+        staged[i].path = file_to_replace(files[i].path, staged[i].resolved);
+        staged[i].temporary[0] = 0;
+        if (!staged[i].path)
+            error =
+                write_and_close(open(files[i].path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, DEFFILEMODE),
+                                files[i].contents);
+    }
+    return error ? error : replace_files(files, staged, count, failed);
+}
+
 int file_write(const char *path, String contents)
 {
-    struct stat status;
-    char resolved[PATH_MAX];
+    const OutputFile *failed;
 
-    if (lstat(path, &status) != 0 || S_ISREG(status.st_mode))
-        return replace_file(path, contents);
+    return files_write(&(OutputFile){path, contents}, 1, &failed);
+}
 
-    /* A link stays a link, and what it names is replaced. /dev/stdout may lead to a file, but is a stream. */
-    bool names_stream =
-        !strncmp(path, "/dev/", strlen("/dev/")) || !strncmp(path, "/proc/", strlen("/proc/"));
-    if (!names_stream && stat(path, &status) == 0 && S_ISREG(status.st_mode) && realpath(path, resolved))
-        return replace_file(resolved, contents);
-    return write_and_close(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, DEFFILEMODE), contents);
+const char *file_error_text(Arena *arena, int error)
+{
+    char buffer[128];
+
+    return string_copy(arena, string_from(strerror_r(error, buffer, sizeof buffer)));
 }

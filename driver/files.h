@@ -10,9 +10,21 @@
 int file_read(Arena *arena, const char *path, size_t limit, String *contents);
 int stream_read(Arena *arena, int stream, size_t limit, String *contents);
 
-/* On failure, and if the process is killed, the old file stays as it was. A device or pipe is written as is.
- */
-int file_write(const char *path, String contents);
 int stream_write(int stream, String contents);
+
+typedef struct OutputFile {
+    const char *path;
+    String contents;
+} OutputFile;
+
+enum { MAX_OUTPUT_FILES = 4 };
+
+/* Writes all of the files or none: on failure, and if the process is killed, the old ones stay as they were.
+ * `*failed` is then the one at fault. A device or a pipe cannot be replaced, and is written as it is. */
+int files_write(const OutputFile *files, size_t count, const OutputFile **failed);
+int file_write(const char *path, String contents);
+
+/* strerror, but safe among threads. */
+const char *file_error_text(Arena *arena, int error);
 
 #endif

@@ -6,6 +6,7 @@
 #define WAVECC_DRIVER_COMMANDS_COMMAND_H
 
 #include "driver/compile.h"
+#include "driver/files.h"
 
 typedef enum ExitStatus {
     STATUS_OK = 0,
@@ -15,7 +16,7 @@ typedef enum ExitStatus {
     STATUS_BUG = 70,
 } ExitStatus;
 
-/* A value follows as the next argument, after `=`, or straight after a spelling with one dash. */
+/* A value follows as the next argument, after `=`, or straight after a spelling as short as -D or -MF. */
 typedef struct Option {
     const char *spelling; /* "--groups", "-o" */
     const char *value;    /* what --help calls its value; NULL if it takes none */
@@ -38,6 +39,7 @@ typedef struct Invocation {
     /* For a command that compiles. */
     wavecc_options compile;
     Probes probes;
+    bool stage_is_given;
 } Invocation;
 
 typedef struct Command {
@@ -51,6 +53,9 @@ typedef struct Command {
     ExitStatus (*main)(Invocation *invocation);
 } Command;
 
+/* Prints on standard error, after whatever standard output has been given. */
+void command_tell(String text);
+
 /* Print `wavecc: error: ...`. The last two end the program, with STATUS_BAD_INPUT and STATUS_BAD_USAGE. */
 void command_error(const Invocation *invocation, const char *format, ...) PRINTF_LIKE(2, 3);
 _Noreturn void command_fail(const Invocation *invocation, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -62,7 +67,11 @@ uint64_t setting_number(const Invocation *invocation, const Setting *setting, ui
 /* The path `-` is standard input or output. Failure is reported, and ends the program.
  * What is read has a NUL after it. What is written appears whole or not at all. */
 String command_read(Invocation *invocation, const char *path);
+String command_read_text(Invocation *invocation, const char *path); /* up to LIMIT_SOURCE_BYTES */
 void command_write(Invocation *invocation, const char *path, String bytes);
+
+/* Up to MAX_OUTPUT_FILES that belong together. Failure is reported, and returns false. */
+bool command_write_all(Invocation *invocation, const OutputFile *files, size_t count);
 
 /* A source that the library will read, or standard input for `-`. */
 wavecc_source command_source(Invocation *invocation, const char *path);

@@ -23,6 +23,10 @@ typedef struct KernelDescriptor {
 /* `directive` is a whole name, such as ".amdhsa_next_free_vgpr". */
 const char *descriptor_set(KernelDescriptor *descriptor, String directive, uint64_t value);
 
+/* The compiler's way: `name` lacks ".amdhsa_", a directive that the target lacks is ignored, and a value that
+ * is too large becomes the largest. */
+void descriptor_choose(KernelDescriptor *descriptor, const char *name, uint64_t value);
+
 /* Appends the descriptor to `rodata`, and gives `object` the symbol NAME.kd and the relocation that leads to
  * the kernel's first instruction, at `entry` in .text. That relocation is the object's last, so a caller
  * that does not know `entry` yet can add it to `target_offset` later. */

@@ -51,6 +51,9 @@ typedef struct FinishedKernel {
     bool wgp_mode;
 } FinishedKernel;
 
+/* The count that is reported, since LLVM's tools count VCC too. */
+uint32_t kernel_sgprs_with_vcc(const FinishedKernel *kernel);
+
 /* With `sources`, each also says which line every instruction came from. */
 String kernel_object(Arena *arena, const FinishedKernel *kernel, const Interface *interface,
                      const Sources *sources);

@@ -1,0 +1,40 @@
+/* The metadata of a code object: the standard AMDHSA keys that a HIP runtime reads, and beside them, under
+ * "wavecc.interface", the shader's reflection. */
+#ifndef WAVECC_ABI_METADATA_H
+#define WAVECC_ABI_METADATA_H
+
+#include "abi/document.h"
+#include "abi/interface.h"
+
+#define KERNEL_NAME "main"
+
+/* What code generation adds to the interface. */
+typedef struct KernelFigures {
+    const char *target;
+    uint32_t wave_size;
+    uint32_t vgprs, sgprs, vgpr_spills, sgpr_spills;
+    uint32_t scratch_bytes, lds_bytes;
+    bool wgp_mode;
+} KernelFigures;
+
+Document metadata_write(Arena *arena, const Interface *interface, const KernelFigures *figures);
+
+typedef struct KernelArgument {
+    const char *kind;             /* .value_kind, such as "global_buffer" or "hidden_block_count_x" */
+    const char *name, *type_name; /* "" if they are not given */
+    uint32_t offset, size;        /* within `argument_bytes` */
+    uint32_t pointee_alignment;   /* of a dynamic_shared_pointer; else 0 */
+} KernelArgument;
+
+typedef struct KernelMetadata {
+    VECTOR(KernelArgument) arguments;
+    uint32_t argument_bytes;
+    uint32_t workgroup_size[3]; /* zeros unless the kernel requires one */
+    uint32_t max_workgroup_size;
+    const Interface *interface; /* NULL if wavecc did not compile it */
+} KernelMetadata;
+
+/* The bytes are untrusted. Returns what is wrong, or else NULL. */
+const char *metadata_read(Arena *arena, String msgpack, const char *kernel, KernelMetadata *metadata);
+
+#endif

@@ -1,0 +1,157 @@
+/* What the commands share: messages, exit statuses, and files by the names on the command line. */
+#include "driver/commands/command.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define LARGEST_INPUT_BYTES (UINT64_C(8) << 30)
+
+static PRINTF_LIKE(2, 0) void print_error(const Invocation *invocation, const char *format, va_list arguments)
+{
+    Text message = {.arena = invocation->arena}, line = {.arena = invocation->arena};
+
+    text_format_list(&message, format, arguments);
+    diagnostic_render(&line, &(Diagnostic){.severity = SEVERITY_ERROR, .message = text_terminated(&message)},
+                      invocation->colour);
+    command_tell(text_string(&line));
+}
+
+/* The body of a variadic function with the parameters `invocation` and `format`. */
+#define PRINT_ERROR(invocation, format)         \
+    va_list arguments;                          \
+    va_start(arguments, format);                \
+    print_error(invocation, format, arguments); \
+    va_end(arguments)
+
+void command_tell(String text)
+{
+    (void)fflush(stdout);
+    (void)stream_write(STDERR_FILENO, text);
+}
+
+void command_error(const Invocation *invocation, const char *format, ...)
+{
+    PRINT_ERROR(invocation, format);
+}
+
+_Noreturn void command_fail(const Invocation *invocation, const char *format, ...)
+{
+    PRINT_ERROR(invocation, format);
+    exit(STATUS_BAD_INPUT);
+}
+
+_Noreturn void command_misused(const Invocation *invocation, const char *format, ...)
+{
+    const char *name = invocation->command->name;
+
+    PRINT_ERROR(invocation, format);
+    command_tell(
+        string_from(string_format(invocation->arena, "Try 'wavecc %s%s--help'.\n", name, *name ? " " : "")));
+    exit(STATUS_BAD_USAGE);
+}
+
+uint64_t setting_number(const Invocation *invocation, const Setting *setting, uint64_t least, uint64_t most)
+{
+    char *end;
+
+    errno = 0;
+    uint64_t number =
+        strtoull(setting->value, &end, string_starts_with(string_from(setting->value), "0x") ? 16 : 10);
+    if (!isdigit((unsigned char)setting->value[0]) || *end || errno || number < least || number > most)
+        command_misused(invocation, "%s takes a number from %" PRIu64 " to %" PRIu64 ", not '%s'",
+                        setting->spelling, least, most, setting->value);
+    return number;
+}
+
+static bool is_standard_stream(const char *path)
+{
+    return !strcmp(path, "-");
+}
+
+static String read_at_most(Invocation *invocation, const char *path, size_t limit)
+{
+    String contents;
+    int error = is_standard_stream(path) ? stream_read(invocation->arena, STDIN_FILENO, limit, &contents)
+                                         : file_read(invocation->arena, path, limit, &contents);
+
+    if (error == EFBIG)
+        command_fail(invocation, "cannot read '%s': it is larger than the limit of %zu MiB", path,
+                     limit >> 20);
+    if (error)
+        command_fail(invocation, "cannot read '%s': %s", path, file_error_text(invocation->arena, error));
+    return contents;
+}
+
+String command_read(Invocation *invocation, const char *path)
+{
+    return read_at_most(invocation, path, LARGEST_INPUT_BYTES);
+}
+
+String command_read_text(Invocation *invocation, const char *path)
+{
+    return read_at_most(invocation, path, LIMIT_SOURCE_BYTES);
+}
+
+bool command_write_all(Invocation *invocation, const OutputFile *files, size_t count)
+{
+    OutputFile named[MAX_OUTPUT_FILES];
+    const OutputFile *failed = NULL;
+    size_t named_count = 0;
+    int error = 0;
+
+    (void)fflush(stdout);
+    for (const OutputFile *file = files; file < files + count && !error; file++) {
+        failed = file;
+        if (is_standard_stream(file->path))
+            error = stream_write(STDOUT_FILENO, file->contents);
+        else
+            named[named_count++] = *file;
+    }
+    if (!error && named_count)
+        error = files_write(named, named_count, &failed);
+    if (error)
+        command_error(invocation, "cannot write '%s': %s",
+                      is_standard_stream(failed->path) ? "<stdout>" : failed->path,
+                      file_error_text(invocation->arena, error));
+    return !error;
+}
+
+void command_write(Invocation *invocation, const char *path, String bytes)
+{
+    if (!command_write_all(invocation, &(OutputFile){path, bytes}, 1))
+        exit(STATUS_BAD_INPUT);
+}
+
+/* glslc takes the stage from the file's extension, and so such a file is not meant for us. */
+static void refuse_other_stages(const Invocation *invocation, const char *path)
+{
+    static const char stages[] = " vert frag tesc tese geom mesh task rgen rint rahit rchit rmiss rcall ";
+    const char *dot = strrchr(path, '.');
+
+    if (dot && !invocation->stage_is_given &&
+        strstr(stages, string_format(invocation->arena, " %s ", dot + 1)))
+        command_fail(invocation, "%s: shader stage not supported: %s; wavecc compiles compute shaders", path,
+                     dot + 1);
+}
+
+wavecc_source command_source(Invocation *invocation, const char *path)
+{
+    refuse_other_stages(invocation, path);
+    if (!is_standard_stream(path))
+        return (wavecc_source){.name = path};
+
+    String text = command_read_text(invocation, path);
+    return (wavecc_source){"<stdin>", text.bytes, text.length};
+}
+
+ExitStatus command_report(const Invocation *invocation, wavecc_result *result)
+{
+    if (result)
+        command_tell(text_string(&result->trace));
+    command_tell(string_from(wavecc_result_log(result, invocation->colour)));
+    return !result || result->status == WAVECC_OUT_OF_MEMORY ? STATUS_BAD_INPUT : (ExitStatus)result->status;
+}
