@@ -16,4 +16,11 @@ bool dual_join(const Target *target, const Instruction *first, const Instruction
 /* Both halves read their sources before either writes. */
 void dual_split(const Instruction *pair, Instruction *first, Instruction *second);
 
+/* Whether a checked pair needs VOPD3. */
+bool dual_is_long(const Target *target, const Instruction *pair);
+
+/* Between an opcode and its number in a pair. */
+unsigned dual_number(const Target *target, Opcode opcode);
+Opcode dual_opcode(const Target *target, unsigned number, Form form);
+
 #endif

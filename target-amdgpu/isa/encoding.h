@@ -24,7 +24,10 @@ bool instruction_check(const Target *target, unsigned wave_size, const Instructi
 unsigned instruction_encode(const Target *target, const Instruction *instruction,
                             uint32_t words[MAX_INSTRUCTION_WORDS]);
 
-/* Whether a vector ALU instruction's operands and modifiers fit VOP1, VOP2 or VOPC. */
+/* Whether it takes a 4-byte encoding on a target where 8 bytes of literal may follow that. */
+bool instruction_has_literal64(const Target *target, const Instruction *instruction);
+
+/* Whether a vector ALU instruction's form, operands and modifiers allow VOP1, VOP2 or VOPC. */
 bool instruction_fits_short_form(const Target *target, const Instruction *instruction);
 
 enum { MAX_FAMILY_NUMBERS = 1024 };

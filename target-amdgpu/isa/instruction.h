@@ -45,11 +45,13 @@ typedef enum Modifier {
     MODIFIER_LITERAL64 = 1 << 7,      /* ... or of 8 bytes although 4 would do */
 } Modifier;
 
+/* A constant's value is the bits that the operation reads, zero-extended. Only a decoded 16-bit constant may
+ * have bits above its slot's, which the operation ignores. */
 typedef struct Operand {
-    uint64_t value; /* of a constant: the bits that the operation reads, zero-extended from its slot's size */
-    uint16_t first; /* register */
-    uint8_t count;  /* of registers */
-    uint8_t kind;   /* OperandKind */
+    uint64_t value;
+    uint16_t first;    /* register */
+    uint8_t count;     /* of registers */
+    uint8_t kind;      /* OperandKind */
     uint8_t modifiers; /* Modifier */
 } Operand;
 
@@ -78,9 +80,16 @@ static inline bool operand_is_scalar_register(const Operand *operand)
     return operand->kind == OPERAND_REGISTER && operand->first < REGISTER_V0;
 }
 
+static inline bool operands_overlap(const Operand *a, const Operand *b)
+{
+    return a->kind == OPERAND_REGISTER && b->kind == OPERAND_REGISTER && a->first < b->first + b->count &&
+           b->first < a->first + a->count;
+}
+
 typedef enum Form {
     FORM_SHORTEST,
-    FORM_LONG, /* VOP3 or VOPD3 even where less would do; separate image addresses even if consecutive */
+    FORM_LONG,  /* VOP3 or VOPD3 even where less would do; separate image addresses even if consecutive */
+    FORM_SHORT, /* VOP1, VOP2 or VOPC, or else nothing */
 } Form;
 
 typedef enum OutputScale { SCALE_NONE, SCALE_TWICE, SCALE_FOUR_TIMES, SCALE_HALF } OutputScale;
@@ -113,6 +122,8 @@ typedef enum Scope { SCOPE_CU, SCOPE_SE, SCOPE_DEV, SCOPE_SYS } Scope;
 /* Cache bits of a target without FEATURE_MEMORY_SCOPES. */
 enum { CACHE_GLC = 1, CACHE_SLC = 2, CACHE_DLC = 4 };
 
+enum { HINT_ATOMIC_RETURN = 1, DEFAULT_BUFFER_FORMAT = 1 };
+
 typedef struct MemoryFields {
     int32_t offset;  /* in bytes, but for a MEMORY_PAIR; the pattern of ds_swizzle_b32 */
     uint8_t offset1; /* of a MEMORY_PAIR */
@@ -125,14 +136,14 @@ typedef struct MemoryFields {
 } MemoryFields;
 
 typedef enum Dimension {
-    DIMENSION_1D,
-    DIMENSION_2D,
-    DIMENSION_3D,
-    DIMENSION_CUBE,
-    DIMENSION_1D_ARRAY,
-    DIMENSION_2D_ARRAY,
-    DIMENSION_2D_MSAA,
-    DIMENSION_2D_MSAA_ARRAY,
+    DIM_1D,
+    DIM_2D,
+    DIM_3D,
+    DIM_CUBE,
+    DIM_1D_ARRAY,
+    DIM_2D_ARRAY,
+    DIM_2D_MSAA,
+    DIM_2D_MSAA_ARRAY,
 } Dimension;
 
 enum { MAX_IMAGE_ADDRESSES = 16 };
@@ -141,7 +152,7 @@ typedef struct ImageFields {
     uint16_t address[MAX_IMAGE_ADDRESSES]; /* the register of each dword; see image_free_addresses */
     uint8_t address_count;
     uint8_t dmask;
-    uint8_t dimension; /* Dimension. Without FEATURE_IMAGE_DIMENSION, DIMENSION_2D_ARRAY stands for da */
+    uint8_t dimension; /* Dimension. Without FEATURE_IMAGE_DIMENSION, DIM_2D_ARRAY stands for da */
     bool r128, a16, d16, unnormalized, lod_warning;
 } ImageFields;
 
@@ -167,6 +178,14 @@ typedef struct Instruction {
 
 typedef VECTOR(Instruction) Instructions;
 
+/* The slot of any of Instruction.src, in either half of a pair. */
+static inline Slot instruction_source_slot(const Instruction *instruction, unsigned index)
+{
+    if (instruction->dual && index >= SRC_DUAL)
+        return (Slot)opcode_info(instruction->dual)->src[index - SRC_DUAL];
+    return index < MAX_SLOTS ? (Slot)opcode_info(instruction->opcode)->src[index] : SLOT_NONE;
+}
+
 typedef struct RegisterRange {
     uint16_t first, count;
 } RegisterRange;
@@ -182,11 +201,26 @@ typedef struct RegisterUse {
 
 void instruction_registers(const Instruction *instruction, unsigned wave_size, RegisterUse *use);
 
+typedef struct OffsetRange {
+    int32_t lowest, highest;
+} OffsetRange;
+
+/* The immediate offsets that a memory opcode can hold. */
+OffsetRange memory_offset_range(const Target *target, Opcode opcode);
+
+/* How many registers a memory instruction's other fields ask for, in a source and in its result. */
+unsigned memory_source_count(const Target *target, const Instruction *instruction, unsigned index);
+unsigned memory_result_count(const Target *target, const Instruction *instruction);
+
 /* How many registers an image instruction's fields ask for. */
 unsigned image_address_count(const Instruction *instruction);
 unsigned image_data_count(const Target *target, const Instruction *instruction);
 
 /* How many of an image's address registers can be anywhere. Any more must follow the last of those. */
 unsigned image_free_addresses(const Target *target, Opcode opcode);
+
+/* The runs of consecutive registers in which the addresses are encoded: their sizes, and how many. */
+unsigned image_address_groups(const Target *target, const Instruction *instruction,
+                              uint8_t sizes[MAX_IMAGE_ADDRESSES]);
 
 #endif

@@ -82,6 +82,19 @@ bool opcode_negates(Opcode opcode, unsigned index)
     return slot_is_float(slot) || info->properties & ISA_BITS_NEGATE;
 }
 
+unsigned opcode_highest_immediate(Opcode opcode)
+{
+    switch ((Immediate)opcode_info(opcode)->immediate) {
+    case IMMEDIATE_NONE: return 0;
+    case IMMEDIATE_SRC_BYTE:
+    case IMMEDIATE_DST_BYTE: return 3;
+    case IMMEDIATE_SCALE: return 15;
+    case IMMEDIATE_COUNT: return 127;
+    case IMMEDIATE_BITOP3: return UINT8_MAX;
+    default: return opcode_family(opcode) == FAMILY_SOP1 ? UINT8_MAX : UINT16_MAX;
+    }
+}
+
 bool opcode_takes_dpp(Opcode opcode)
 {
     const OpcodeInfo *info = opcode_info(opcode);

@@ -93,6 +93,12 @@ unsigned slot_registers(Slot slot, unsigned wave_size);
 bool slot_is_float(Slot slot);
 SlotBank slot_bank(Slot slot);
 
+/* A 32-bit float, or with MODIFIER_NARROW a 16-bit one. */
+static inline bool slot_is_mix(Slot slot)
+{
+    return slot == SLOT_MIX_F16 || slot == SLOT_MIX_BF16;
+}
+
 /* Rows spell these without the prefix ISA_. Every vector instruction but an IGNORES_EXEC one reads EXEC. */
 #define ISA_PROPERTIES(X)                                                                          \
     X(COMMUTES, 0)         /* src0 and src1 may change places */                                   \
@@ -121,7 +127,8 @@ SlotBank slot_bank(Slot slot);
     X(BITS_NEGATE, 23)     /* takes neg and abs on src0 and src1 although they are not floats */   \
     X(NO_NEGATE, 24)       /* takes no neg or abs although it reads floats */                      \
     X(REGISTER_SRC, 25)    /* src0 is never a constant */                                          \
-    X(PLAIN_NAME, 26)      /* LLVM writes it without _e32 and _e64 */
+    X(NAMES_HALVES, 26)    /* LLVM knows it only with v1.l and v1.h: see opcode_selects_halves */  \
+    X(PLAIN_NAME, 27)      /* LLVM writes it without _e32 and _e64 */
 
 typedef enum Property {
 #define X(name, bit) ISA_##name = 1 << (bit),
@@ -266,6 +273,14 @@ static inline bool opcode_takes_clamp(Opcode opcode)
 {
     return opcode_is(opcode, ISA_CLAMP | ISA_OMOD);
 }
+
+/* Whether its op_sel bits are the fi and bound_ctrl of a permutation, and choose no halves. */
+static inline bool opcode_selects_lanes(Opcode opcode)
+{
+    return opcode_is(opcode, ISA_OP_SEL) && opcode_is(opcode, ISA_CROSS_LANE);
+}
+
+unsigned opcode_highest_immediate(Opcode opcode);
 
 bool opcode_takes_dpp(Opcode opcode);
 

@@ -12,6 +12,9 @@ void instruction_print(Text *text, const Target *target, const Instruction *inst
 /* The target's own spelling, in lower case. */
 void opcode_print(Text *text, const Target *target, Opcode opcode);
 
+/* Its spelling as half of a pair. */
+void dual_opcode_print(Text *text, const Target *target, Opcode opcode);
+
 /* `v[4:7]`, `vcc`, `v300`: always by the full number. */
 void register_print(Text *text, unsigned first, unsigned count);
 

@@ -6,10 +6,10 @@
 enum {
     MODERN_IMAGES = FEATURE_IMAGES | FEATURE_IMAGE_R128 | FEATURE_IMAGE_A16 | FEATURE_IMAGE_PACKED_D16 |
                     FEATURE_IMAGE_DIMENSION,
-    SINCE_GFX12 = FEATURE_KERNELS | FEATURE_SCALAR_SUBDWORD_LOADS | FEATURE_SCALAR_FLOAT |
-                  FEATURE_SPLIT_COUNTERS | FEATURE_SPLIT_BARRIER | FEATURE_MEMORY_SCOPES |
-                  FEATURE_GROUP_IDS_IN_TTMP | FEATURE_DUAL_MOVES_SHARE_BANK | FEATURE_SIGNED_SCRATCH |
-                  FEATURE_DPP_SCALAR_SRC1,
+    GFX12_FEATURES = FEATURE_KERNELS | FEATURE_WAVE_WIDE_PERMUTE | FEATURE_SCALAR_SUBDWORD_LOADS |
+                     FEATURE_SCALAR_FLOAT | FEATURE_SPLIT_COUNTERS | FEATURE_SPLIT_BARRIER |
+                     FEATURE_MEMORY_SCOPES | FEATURE_GROUP_IDS_IN_TTMP | FEATURE_DUAL_MOVES_SHARE_BANK |
+                     FEATURE_SIGNED_SCRATCH | FEATURE_DPP_SCALAR_SRC1,
 
     ELF_MACHINE_MASK = 0xff,
     MAX_GROUPS_WITH_BARRIERS = 32, /* on SIMDS_PER_GROUP SIMDs */
@@ -36,7 +36,7 @@ enum {
 #define RDNA4(target_name, flags)                                                       \
     {.name = #target_name,                                                              \
      .generation = GENERATION_GFX12,                                                    \
-     .features = SINCE_GFX12 | FEATURE_WAVE64 | MODERN_IMAGES | FEATURE_WGP_MODE,       \
+     .features = GFX12_FEATURES | FEATURE_WAVE64 | MODERN_IMAGES | FEATURE_WGP_MODE,    \
      .hazards = HAZARD_CMPX_PERMLANE | HAZARD_VALU_READ_SGPR | HAZARD_SYSTEM_STORE |    \
                 HAZARD_GETPC_EXTENSION | HAZARD_VGPR_RELEASE | HAZARD_UNORDERED_WRITES, \
      .elf_flags = (flags),                                                              \
@@ -64,7 +64,7 @@ static const Target targets[] = {
     {
         .name = "gfx1250",
         .generation = GENERATION_GFX1250,
-        .features = SINCE_GFX12 | FEATURE_VGPR_MSB | FEATURE_ALIGNED_VGPRS | FEATURE_LITERAL64 |
+        .features = GFX12_FEATURES | FEATURE_VGPR_MSB | FEATURE_ALIGNED_VGPRS | FEATURE_LITERAL64 |
                     FEATURE_XCNT | FEATURE_WIDE_BUFFERS | FEATURE_SCALE_OFFSET | FEATURE_VOPD3 |
                     FEATURE_D16_CLOBBERS | FEATURE_WRITE_BACK,
         .hazards = HAZARD_CMPX_PERMLANE | HAZARD_TRANS_COEXECUTION | HAZARD_SETREG_MODE | HAZARD_GETREG |

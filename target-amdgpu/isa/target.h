@@ -19,6 +19,18 @@ typedef enum Generation {
     GENERATION_COUNT,
 } Generation;
 
+/* Sets of generations, for the tables. */
+enum {
+    ON_GFX8 = 1 << GENERATION_GFX8,
+    ON_GFX9 = 1 << GENERATION_GFX9,
+    ON_GFX10 = 1 << GENERATION_GFX10,
+    ON_GFX11 = 1 << GENERATION_GFX11,
+    ON_GFX12 = 1 << GENERATION_GFX12,
+    ON_GFX1250 = 1 << GENERATION_GFX1250,
+    SINCE_GFX12 = ON_GFX12 | ON_GFX1250,
+    SINCE_GFX11 = ON_GFX11 | SINCE_GFX12,
+};
+
 typedef enum Feature {
     FEATURE_KERNELS = 1 << 0, /* can be compiled for and emulated; without it, only images are assembled */
     FEATURE_WAVE64 = 1 << 1,
@@ -47,7 +59,8 @@ typedef enum Feature {
     FEATURE_CONSTANT_SOFFSET = 1 << 24,    /* a buffer's scalar offset may be an inline constant */
     FEATURE_SIGNED_SCRATCH = 1 << 25,      /* the register parts of a scratch address may be negative */
     FEATURE_DPP_SCALAR_SRC1 = 1 << 26,     /* in the long form with DPP, src1 need not be a VGPR */
-    FEATURE_WRITE_BACK = 1 << 27, /* a release to the device needs global_wb, and its acquire a wait */
+    FEATURE_WRITE_BACK = 1 << 27,        /* a release to the device needs global_wb, and its acquire a wait */
+    FEATURE_WAVE_WIDE_PERMUTE = 1 << 28, /* ds_bpermute_b32 reaches all 64 lanes, not only its own half */
 } Feature;
 
 /* What the hardware leaves for software to avoid. docs/hardware.md describes each. */
@@ -97,6 +110,11 @@ enum { MAX_WAVES_PER_SIMD = 16, SIMDS_PER_GROUP = 4, MAX_WORKGROUP_SIZE = 1024 }
 static inline bool target_has(const Target *target, Feature feature)
 {
     return target->features & (uint32_t)feature;
+}
+
+static inline bool target_is_among(const Target *target, unsigned generations)
+{
+    return generations >> target->generation & 1;
 }
 
 static inline bool target_has_hazard(const Target *target, Hazard hazard)

@@ -39,6 +39,9 @@ bool wait_decode(const Instruction *instruction, WaitCounts *counts);
 /* Writes the fewest instructions that wait so, and returns how many. */
 unsigned wait_encode(const Target *target, WaitCounts counts, Instruction waits[MAX_WAIT_INSTRUCTIONS]);
 
+/* The fields of s_waitcnt. */
+enum { WAITCNT_EXP = 0x0007, WAITCNT_LGKM = 0x03f0, WAITCNT_VM = 0xfc00, WAITCNT_NONE = 0xfff7 };
+
 /* The fields of s_wait_alu. A field of all ones waits for nothing: `WAIT_ALU_NONE & ~WAIT_ALU_SA_SDST`. */
 enum {
     WAIT_ALU_SA_SDST = 0x0001,

@@ -1,0 +1,151 @@
+/* Whether a scalar or vector ALU instruction can be encoded. */
+#include "target-amdgpu/isa/check.h"
+
+#include "target-amdgpu/isa/constants.h"
+
+static unsigned accepted_scalar_source(const OpcodeInfo *info)
+{
+    if (info->family == FAMILY_SOPK)
+        return ACCEPT_SCALAR_RESULT;
+    return info->properties & ISA_REGISTER_SRC ? ACCEPT_SCALAR_RESULT : ACCEPT_SCALAR;
+}
+
+static unsigned accepted_source(const Checker *checker, unsigned index)
+{
+    const Instruction *instruction = checker->instruction;
+    const OpcodeInfo *info = opcode_info(instruction->opcode);
+    Slot slot = (Slot)info->src[index];
+    bool has_dpp = instruction->dpp.kind != DPP_NONE;
+
+    if (slot_bank(slot) == SLOT_BANK_LITERAL)
+        return ACCEPT_LITERAL;
+    if (!opcode_is_valu(instruction->opcode))
+        return accepted_scalar_source(info);
+    if (slot == SLOT_MASK)
+        return ACCEPT_SCALAR_REGISTER;
+    if (slot_bank(slot) == SLOT_BANK_SCALAR) /* the lane that is read or written is never a literal */
+        return index == 1 && info->properties & ISA_IGNORES_EXEC ? ACCEPT_SCALAR & ~ACCEPT_LITERAL
+                                                                 : ACCEPT_SCALAR;
+    if (slot_bank(slot) == SLOT_BANK_VECTOR || (index > 0 && info->properties & ISA_SHORT_ONLY) ||
+        (has_dpp && index <= (target_has(checker->target, FEATURE_DPP_SCALAR_SRC1) ? 0U : 1U)))
+        return ACCEPT_VGPRS;
+    if (slot_bank((Slot)info->dst[0]) == SLOT_BANK_SCALAR && info->dst[0] != SLOT_MASK)
+        return ACCEPT_SCALAR;
+    return ACCEPT_VGPRS | (has_dpp ? ACCEPT_SCALAR & ~ACCEPT_LITERAL : ACCEPT_SCALAR);
+}
+
+static unsigned accepted_modifiers(Opcode opcode, unsigned index)
+{
+    const OpcodeInfo *info = opcode_info(opcode);
+    Slot slot = (Slot)info->src[index];
+    unsigned signs = MODIFIER_NEGATE | MODIFIER_ABSOLUTE, halves = 0;
+
+    if (!opcode_is_valu(opcode))
+        return 0;
+    if (slot_is_mix(slot)) {
+        halves = MODIFIER_HIGH | MODIFIER_NARROW;
+    } else if (info->family == FAMILY_VOP3P) {
+        signs = MODIFIER_NEGATE | MODIFIER_NEGATE_UPPER;
+        halves = info->src[0] == SLOT_B32 ? 0 : MODIFIER_HIGH | MODIFIER_UPPER_FROM_LOW;
+    } else if (info->dst[1] != SLOT_NONE) {
+        signs = MODIFIER_NEGATE;
+    } else if (slot_bits(slot) == 16 || (opcode_selects_lanes(opcode) && index < 2)) {
+        halves = info->dst[0] == SLOT_S_B32 ? 0 : MODIFIER_HIGH;
+    }
+    return halves | (opcode_negates(opcode, index) ? signs : 0);
+}
+
+static bool check_modifiers(const Checker *checker, const Operand *operand, unsigned accepted)
+{
+    unsigned refused = operand->modifiers & ~(accepted | MODIFIER_LITERAL | MODIFIER_LITERAL64);
+
+    if (refused & (MODIFIER_NEGATE | MODIFIER_NEGATE_UPPER))
+        return check_refuse(checker, operand, "this operand cannot be negated");
+    if (refused & MODIFIER_ABSOLUTE)
+        return check_refuse(checker, operand, "this operand takes no absolute value");
+    return !refused || check_refuse(checker, operand, "this operand has no halves to choose from");
+}
+
+static bool check_results(const Checker *checker)
+{
+    const Instruction *instruction = checker->instruction;
+    const OpcodeInfo *info = opcode_info(instruction->opcode);
+
+    for (unsigned i = 0; i < MAX_DESTINATIONS; i++) {
+        Slot slot = (Slot)info->dst[i];
+        const Operand *result = &instruction->dst[i];
+        bool is_vector = opcode_is_valu(instruction->opcode) && slot_bank(slot) != SLOT_BANK_SCALAR;
+
+        if (slot != SLOT_NONE &&
+            (!check_operand(checker, result, slot, slot_registers(slot, checker->wave_size),
+                            is_vector ? ACCEPT_VGPRS : ACCEPT_SCALAR_RESULT) ||
+             !check_modifiers(checker, result, is_vector && slot_bits(slot) == 16 ? MODIFIER_HIGH : 0)))
+            return false;
+    }
+    return true;
+}
+
+static bool check_sources(const Checker *checker)
+{
+    const Instruction *instruction = checker->instruction;
+    const OpcodeInfo *info = opcode_info(instruction->opcode);
+
+    for (unsigned i = 0; i < SRC_DUAL && info->src[i] != SLOT_NONE; i++) {
+        Slot slot = (Slot)info->src[i];
+        const Operand *source = &instruction->src[i];
+
+        if (!check_operand(checker, source, slot, slot_registers(slot, checker->wave_size),
+                           accepted_source(checker, i)) ||
+            !check_modifiers(checker, source, accepted_modifiers(instruction->opcode, i)))
+            return false;
+        if (info->properties & ISA_APART && operands_overlap(source, &instruction->dst[0]))
+            return check_refuse(checker, source, "this source must not overlap the destination");
+        if (slot == SLOT_PK_F32 && operand_is_scalar_register(source) &&
+            (source->modifiers & (MODIFIER_HIGH | MODIFIER_UPPER_FROM_LOW)) != MODIFIER_UPPER_FROM_LOW)
+            return check_refuse(checker, source, "an SGPR serves both lanes: op_sel and op_sel_hi must be 0");
+    }
+    return check_scalar_sources(checker);
+}
+
+static bool is_dpp16_control(uint32_t control)
+{
+    uint32_t kind = control & ~0xfU;
+
+    if (kind == DPP_ROW_SHL || kind == DPP_ROW_SHR || kind == DPP_ROW_ROR)
+        return control != kind;
+    return control < DPP_ROW_SHL || control == DPP_ROW_MIRROR || control == DPP_ROW_HALF_MIRROR ||
+           kind == DPP_ROW_SHARE || kind == DPP_ROW_XMASK;
+}
+
+static bool check_controls(const Checker *checker)
+{
+    const Instruction *instruction = checker->instruction;
+    Opcode opcode = instruction->opcode;
+
+    if (instruction->clamp && !opcode_takes_clamp(opcode))
+        return check_refuse(checker, NULL, "this instruction takes no clamp");
+    if (instruction->scale && !opcode_is(opcode, ISA_OMOD))
+        return check_refuse(checker, NULL, "this instruction takes no output scale");
+    if (instruction->dpp.kind != DPP_NONE && !opcode_takes_dpp(opcode))
+        return check_refuse(checker, NULL, "this instruction takes no DPP");
+    if (instruction->dpp.kind == DPP_16 && !is_dpp16_control(instruction->dpp.control))
+        return check_refuse(checker, NULL, "no such DPP control");
+    if (instruction->immediate > opcode_highest_immediate(opcode))
+        return check_refuse(checker, NULL, "the immediate can be at most %u",
+                            opcode_highest_immediate(opcode));
+    return true;
+}
+
+bool check_alu(const Checker *checker)
+{
+    const Instruction *instruction = checker->instruction;
+
+    if (!check_controls(checker) || !check_results(checker) || !check_sources(checker))
+        return false;
+    if ((instruction->form == FORM_SHORT || opcode_is(instruction->opcode, ISA_SHORT_ONLY)) &&
+        !instruction_fits_short_form(checker->target, instruction))
+        return check_refuse(checker, NULL,
+                            "the 4-byte encoding needs a VGPR as src1, VCC as a lane mask, 16-bit operands "
+                            "below v128 and no modifiers");
+    return true;
+}
