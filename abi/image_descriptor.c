@@ -20,12 +20,23 @@ ImageTypeInfo image_type_info(ImageType type)
     return TYPES[type];
 }
 
+ImageType image_type_of_shape(const ImageShape *shape)
+{
+    if (shape->multisampled)
+        return shape->arrayed ? IMAGE_TYPE_2D_MSAA_ARRAY : IMAGE_TYPE_2D_MSAA;
+    if (shape->dimension == DIMENSION_1D)
+        return shape->arrayed ? IMAGE_TYPE_1D_ARRAY : IMAGE_TYPE_1D;
+    if (shape->dimension == DIMENSION_2D)
+        return shape->arrayed ? IMAGE_TYPE_2D_ARRAY : IMAGE_TYPE_2D;
+    return shape->dimension == DIMENSION_3D ? IMAGE_TYPE_3D : IMAGE_TYPE_CUBE;
+}
+
 bool image_type_can_be_compact(ImageType type)
 {
     return type == IMAGE_TYPE_1D || type == IMAGE_TYPE_2D || type == IMAGE_TYPE_2D_MSAA;
 }
 
-BitRange descriptor_field_bits(DescriptorLayout layout, DescriptorField field)
+BitRange field_bits(DescriptorLayout layout, DescriptorField field)
 {
 #define FIELD_BITS(name, first3, count3, first4, count4) {{first3, count3}, {first4, count4}},
     static const BitRange BITS[][2] = {DESCRIPTOR_FIELDS(FIELD_BITS)};
@@ -35,18 +46,18 @@ BitRange descriptor_field_bits(DescriptorLayout layout, DescriptorField field)
 }
 
 /* No field touches more than two words. */
-uint64_t descriptor_get(DescriptorLayout layout, const uint32_t *words, DescriptorField field)
+uint64_t field_get(DescriptorLayout layout, const uint32_t *words, DescriptorField field)
 {
-    BitRange bits = descriptor_field_bits(layout, field);
+    BitRange bits = field_bits(layout, field);
     unsigned word = bits.first / 32U, shift = bits.first % 32U;
     uint64_t high = shift + bits.count > 32 ? words[word + 1] : 0;
 
     return (high << 32 | words[word]) >> shift & low_mask(bits.count);
 }
 
-bool descriptor_set(DescriptorLayout layout, uint32_t *words, DescriptorField field, uint64_t value)
+bool field_set(DescriptorLayout layout, uint32_t *words, DescriptorField field, uint64_t value)
 {
-    BitRange bits = descriptor_field_bits(layout, field);
+    BitRange bits = field_bits(layout, field);
     unsigned word = bits.first / 32U, shift = bits.first % 32U;
     uint64_t placed = (value & low_mask(bits.count)) << shift;
 

@@ -5,8 +5,7 @@
 #ifndef WAVECC_ABI_IMAGE_DESCRIPTOR_H
 #define WAVECC_ABI_IMAGE_DESCRIPTOR_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "abi/interface.h"
 
 enum {
     IMAGE_DESCRIPTOR_WORDS = 8,
@@ -42,6 +41,9 @@ typedef struct ImageTypeInfo {
 } ImageTypeInfo;
 
 ImageTypeInfo image_type_info(ImageType type);
+
+/* For any shape but a texel buffer's. A cube array is a cube with more layers. */
+ImageType image_type_of_shape(const ImageShape *shape);
 
 /* Whether 128 bits can describe an image of this type. */
 bool image_type_can_be_compact(ImageType type);
@@ -113,6 +115,7 @@ typedef enum Border { BORDER_TRANSPARENT_BLACK, BORDER_OPAQUE_BLACK, BORDER_OPAQ
     X(SAMPLER_BORDER,         126,  2,                 126,  2) \
     X(TEXELS_ADDRESS,           0, 48,                   0, 48) \
     X(TEXELS_STRIDE,           48, 14,                  48, 14) \
+    X(TEXELS_SWIZZLE,          62,  2,                  62,  2) \
     X(TEXELS_COUNT,            64, 32,                  64, 32) \
     X(TEXELS_SELECTS,          96, 12,                  96, 12) \
     X(TEXELS_FORMAT,          108,  6,                 108,  6)
@@ -128,10 +131,10 @@ typedef struct BitRange {
     uint8_t first, count;
 } BitRange;
 
-BitRange descriptor_field_bits(DescriptorLayout layout, DescriptorField field);
-uint64_t descriptor_get(DescriptorLayout layout, const uint32_t *words, DescriptorField field);
+BitRange field_bits(DescriptorLayout layout, DescriptorField field);
+uint64_t field_get(DescriptorLayout layout, const uint32_t *words, DescriptorField field);
 
 /* The field must still be zero. Returns whether the value fits. */
-bool descriptor_set(DescriptorLayout layout, uint32_t *words, DescriptorField field, uint64_t value);
+bool field_set(DescriptorLayout layout, uint32_t *words, DescriptorField field, uint64_t value);
 
 #endif

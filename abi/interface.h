@@ -76,6 +76,7 @@ typedef enum ImageDimension {
 typedef struct ImageShape {
     ImageDimension dimension;
     bool arrayed, multisampled, shadow;
+    bool sampled_without_return; /* so it must be bound as a linked resource */
     DataKind texel_kind;
     const char *format; /* the layout qualifier, such as "rgba8"; NULL if there is none */
 } ImageShape;

@@ -97,6 +97,10 @@ bool format_from_named(TexelFormat *format, const NamedFormat *named)
     uint8_t bits[TEXEL_COMPONENTS] = {0};
     Encoding encoding = named->channels[0].encoding;
 
+    /* The hardware knows a 64-bit integer only as two words. */
+    if (named->count == 1 && named->channels[0].bits == 64 && encoding != ENCODING_FLOAT)
+        return format_from_named(
+            format, &(NamedFormat){.count = 2, .channels = {{'R', 32, encoding}, {'G', 32, encoding}}});
     for (unsigned i = 0; i < named->count; i++)
         bits[i] = named->channels[i].bits;
     for (const FormatFamily *family = FAMILIES; family < FAMILIES + COUNT_OF(FAMILIES); family++) {

@@ -3,22 +3,9 @@
 #define WAVECC_RUNTIME_TEXTURE_FORMAT_H
 
 #include "abi/image_descriptor.h"
-#include "support/text.h"
+#include "abi/image_format.h"
 
-enum { TEXEL_COMPONENTS = 4, TEXEL_MAX_BYTES = 16 };
-
-/* How a channel's bits are read. */
-typedef enum Encoding {
-    ENCODING_UNORM,
-    ENCODING_SNORM,
-    ENCODING_USCALED,
-    ENCODING_SSCALED,
-    ENCODING_UINT,
-    ENCODING_SINT,
-    ENCODING_FLOAT, /* without a sign below 16 bits */
-    ENCODING_SRGB,
-    ENCODING_SHARED_EXPONENT,
-} Encoding;
+enum { TEXEL_MAX_BYTES = 16 };
 
 /* A format as a descriptor gives it. */
 typedef struct TexelFormat {
@@ -51,19 +38,6 @@ uint16_t format_narrow(const TexelFormat *format, uint32_t component);
 uint32_t format_widen(const TexelFormat *format, uint16_t component);
 
 float srgb_to_linear(float value);
-
-/* A format as Vulkan names it, such as B8G8R8A8_UNORM or A2B10G10R10_UINT_PACK32. */
-typedef struct NamedFormat {
-    unsigned count;
-    struct NamedChannel {
-        char letter;
-        uint8_t bits;
-        Encoding encoding;
-    } channels[TEXEL_COMPONENTS]; /* from the lowest bits up */
-    unsigned packed_bits;         /* 0 unless all channels share one word */
-} NamedFormat;
-
-bool format_parse_name(NamedFormat *named, String name);
 
 /* False if the hardware has no such format. */
 bool format_from_named(TexelFormat *format, const NamedFormat *named);

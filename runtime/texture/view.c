@@ -52,7 +52,7 @@ bool view_texel_index(const ImageView *view, TexelPosition position, uint64_t *i
 /* Clamps to what the field can hold. */
 static uint64_t lod_to_field(DescriptorLayout layout, DescriptorField field, float lod)
 {
-    double top = (double)low_mask(descriptor_field_bits(layout, field).count);
+    double top = (double)low_mask(field_bits(layout, field).count);
 
     return (uint64_t)fmin(fmax(ldexp(lod, LOD_FRACTION_BITS), 0), top);
 }
@@ -68,31 +68,28 @@ static bool encode_lower_half(DescriptorLayout layout, const ImageView *view, ui
     bool multisampled = image_type_info(view->type).multisampled;
     unsigned sample_bits = trailing_zeros(view->samples);
 
-    return descriptor_set(layout, words, FIELD_IMAGE_ADDRESS, view->address >> IMAGE_ADDRESS_SHIFT) &&
-           descriptor_set(layout, words, FIELD_IMAGE_FORMAT, view->format.code) &&
-           descriptor_set(layout, words, FIELD_IMAGE_SELECTS, format_selects_field(&view->format)) &&
-           descriptor_set(layout, words, FIELD_IMAGE_TYPE, IMAGE_TYPE_BASE + (unsigned)view->type) &&
-           descriptor_set(layout, words, FIELD_IMAGE_WIDTH, view->size[0] - 1) &&
-           descriptor_set(layout, words, FIELD_IMAGE_HEIGHT, view->size[1] - 1) &&
-           descriptor_set(layout, words, FIELD_IMAGE_MAX_MIP,
-                          multisampled ? sample_bits : view->levels - 1) &&
-           descriptor_set(layout, words, FIELD_IMAGE_BASE_LEVEL, view->base_level) &&
-           descriptor_set(layout, words, FIELD_IMAGE_LAST_LEVEL,
-                          multisampled ? sample_bits : view->last_level);
+    return field_set(layout, words, FIELD_IMAGE_ADDRESS, view->address >> IMAGE_ADDRESS_SHIFT) &&
+           field_set(layout, words, FIELD_IMAGE_FORMAT, view->format.code) &&
+           field_set(layout, words, FIELD_IMAGE_SELECTS, format_selects_field(&view->format)) &&
+           field_set(layout, words, FIELD_IMAGE_TYPE, IMAGE_TYPE_BASE + (unsigned)view->type) &&
+           field_set(layout, words, FIELD_IMAGE_WIDTH, view->size[0] - 1) &&
+           field_set(layout, words, FIELD_IMAGE_HEIGHT, view->size[1] - 1) &&
+           field_set(layout, words, FIELD_IMAGE_MAX_MIP, multisampled ? sample_bits : view->levels - 1) &&
+           field_set(layout, words, FIELD_IMAGE_BASE_LEVEL, view->base_level) &&
+           field_set(layout, words, FIELD_IMAGE_LAST_LEVEL, multisampled ? sample_bits : view->last_level);
 }
 
 static bool encode_upper_half(DescriptorLayout layout, const ImageView *view, uint32_t *words)
 {
     uint32_t depth = view->type == IMAGE_TYPE_3D ? view->size[2] : view->layers;
 
-    return (view->pitch ? descriptor_set(layout, words, FIELD_IMAGE_PITCH, view->pitch - 1)
-                        : descriptor_set(layout, words, FIELD_IMAGE_DEPTH, depth - 1)) &&
-           descriptor_set(layout, words, FIELD_IMAGE_BASE_LAYER, view->base_layer) &&
-           descriptor_set(layout, words, FIELD_IMAGE_MIN_LOD,
-                          lod_to_field(layout, FIELD_IMAGE_MIN_LOD, view->min_lod)) &&
-           descriptor_set(layout, words, FIELD_IMAGE_LINKED, view->linked_address != 0) &&
-           descriptor_set(layout, words, FIELD_IMAGE_LINKED_ADDRESS,
-                          view->linked_address >> IMAGE_ADDRESS_SHIFT);
+    return (view->pitch ? field_set(layout, words, FIELD_IMAGE_PITCH, view->pitch - 1)
+                        : field_set(layout, words, FIELD_IMAGE_DEPTH, depth - 1)) &&
+           field_set(layout, words, FIELD_IMAGE_BASE_LAYER, view->base_layer) &&
+           field_set(layout, words, FIELD_IMAGE_MIN_LOD,
+                     lod_to_field(layout, FIELD_IMAGE_MIN_LOD, view->min_lod)) &&
+           field_set(layout, words, FIELD_IMAGE_LINKED, view->linked_address != 0) &&
+           field_set(layout, words, FIELD_IMAGE_LINKED_ADDRESS, view->linked_address >> IMAGE_ADDRESS_SHIFT);
 }
 
 static const char *why_not_compact(const ImageView *view)
@@ -120,42 +117,41 @@ const char *view_encode(DescriptorLayout layout, const ImageView *view, uint32_t
 static void decode_shape(DescriptorLayout layout, const uint32_t *words, ImageView *view)
 {
     ImageTypeInfo type = image_type_info(view->type);
-    uint32_t depth = (uint32_t)descriptor_get(layout, words, FIELD_IMAGE_DEPTH) + 1;
-    uint32_t pitch = (uint32_t)descriptor_get(layout, words, FIELD_IMAGE_PITCH) + 1;
-    uint32_t last_level = (uint32_t)descriptor_get(layout, words, FIELD_IMAGE_LAST_LEVEL);
+    uint32_t depth = (uint32_t)field_get(layout, words, FIELD_IMAGE_DEPTH) + 1;
+    uint32_t pitch = (uint32_t)field_get(layout, words, FIELD_IMAGE_PITCH) + 1;
+    uint32_t last_level = (uint32_t)field_get(layout, words, FIELD_IMAGE_LAST_LEVEL);
 
-    view->size[0] = (uint32_t)descriptor_get(layout, words, FIELD_IMAGE_WIDTH) + 1;
-    view->size[1] = type.axes > 1 ? (uint32_t)descriptor_get(layout, words, FIELD_IMAGE_HEIGHT) + 1 : 1;
+    view->size[0] = (uint32_t)field_get(layout, words, FIELD_IMAGE_WIDTH) + 1;
+    view->size[1] = type.axes > 1 ? (uint32_t)field_get(layout, words, FIELD_IMAGE_HEIGHT) + 1 : 1;
     view->size[2] = type.axes > 2 ? depth : 1;
     view->pitch = image_type_can_be_compact(view->type) && pitch > view->size[0] ? pitch : 0;
     view->layers = type.layered ? depth : 1;
-    view->base_layer = type.layered ? (uint32_t)descriptor_get(layout, words, FIELD_IMAGE_BASE_LAYER) : 0;
+    view->base_layer = type.layered ? (uint32_t)field_get(layout, words, FIELD_IMAGE_BASE_LAYER) : 0;
     view->samples = type.multisampled ? 1U << last_level : 1;
-    view->levels = type.multisampled ? 1 : (uint32_t)descriptor_get(layout, words, FIELD_IMAGE_MAX_MIP) + 1;
-    view->base_level = (uint32_t)descriptor_get(layout, words, FIELD_IMAGE_BASE_LEVEL);
+    view->levels = type.multisampled ? 1 : (uint32_t)field_get(layout, words, FIELD_IMAGE_MAX_MIP) + 1;
+    view->base_level = (uint32_t)field_get(layout, words, FIELD_IMAGE_BASE_LEVEL);
     view->last_level = type.multisampled ? 0 : last_level;
 }
 
 const char *view_decode(DescriptorLayout layout, const uint32_t words[IMAGE_DESCRIPTOR_WORDS],
                         ImageView *view)
 {
-    uint64_t type = descriptor_get(layout, words, FIELD_IMAGE_TYPE);
+    uint64_t type = field_get(layout, words, FIELD_IMAGE_TYPE);
 
     if (type < IMAGE_TYPE_BASE)
         return "the descriptor is not an image's";
     *view = (ImageView){
-        .address = descriptor_get(layout, words, FIELD_IMAGE_ADDRESS) << IMAGE_ADDRESS_SHIFT,
+        .address = field_get(layout, words, FIELD_IMAGE_ADDRESS) << IMAGE_ADDRESS_SHIFT,
         .type = (ImageType)(type - IMAGE_TYPE_BASE),
-        .min_lod = lod_from_field((int64_t)descriptor_get(layout, words, FIELD_IMAGE_MIN_LOD)),
+        .min_lod = lod_from_field((int64_t)field_get(layout, words, FIELD_IMAGE_MIN_LOD)),
     };
-    if (descriptor_get(layout, words, FIELD_IMAGE_LINKED))
-        view->linked_address = descriptor_get(layout, words, FIELD_IMAGE_LINKED_ADDRESS)
-                               << IMAGE_ADDRESS_SHIFT;
+    if (field_get(layout, words, FIELD_IMAGE_LINKED))
+        view->linked_address = field_get(layout, words, FIELD_IMAGE_LINKED_ADDRESS) << IMAGE_ADDRESS_SHIFT;
     decode_shape(layout, words, view);
-    if (!format_from_fields(&view->format, (unsigned)descriptor_get(layout, words, FIELD_IMAGE_FORMAT),
-                            (unsigned)descriptor_get(layout, words, FIELD_IMAGE_SELECTS)))
+    if (!format_from_fields(&view->format, (unsigned)field_get(layout, words, FIELD_IMAGE_FORMAT),
+                            (unsigned)field_get(layout, words, FIELD_IMAGE_SELECTS)))
         return "the emulator lacks the image's format";
-    if (descriptor_get(layout, words, FIELD_IMAGE_TILING))
+    if (field_get(layout, words, FIELD_IMAGE_TILING))
         return "the emulator has only linear images";
     if (view->base_level > view->last_level || view->last_level >= view->levels ||
         view->base_layer >= view->layers || view->samples > MAX_SAMPLES)
@@ -169,47 +165,46 @@ const char *view_decode(DescriptorLayout layout, const uint32_t words[IMAGE_DESC
 void sampler_encode(DescriptorLayout layout, const Sampler *sampler, uint32_t *words)
 {
     for (unsigned axis = 0; axis < MAX_AXES; axis++)
-        descriptor_set(layout, words, FIELD_SAMPLER_ADDRESS_MODES,
-                       (uint64_t)sampler->address_modes[axis] << (ADDRESS_MODE_BITS * axis));
-    descriptor_set(layout, words, FIELD_SAMPLER_COMPARE, sampler->compare);
-    descriptor_set(layout, words, FIELD_SAMPLER_UNNORMALIZED, sampler->unnormalized);
-    descriptor_set(layout, words, FIELD_SAMPLER_NO_CUBE_WRAP, sampler->separate_cube_faces);
-    descriptor_set(layout, words, FIELD_SAMPLER_MIN_LOD,
-                   lod_to_field(layout, FIELD_SAMPLER_MIN_LOD, sampler->min_lod));
-    descriptor_set(layout, words, FIELD_SAMPLER_MAX_LOD,
-                   lod_to_field(layout, FIELD_SAMPLER_MAX_LOD, sampler->max_lod));
-    descriptor_set(layout, words, FIELD_SAMPLER_LOD_BIAS,
-                   (uint64_t)lrintf(ldexpf(sampler->lod_bias, LOD_FRACTION_BITS)));
-    descriptor_set(layout, words, FIELD_SAMPLER_MAG_FILTER, sampler->magnify);
-    descriptor_set(layout, words, FIELD_SAMPLER_MIN_FILTER, sampler->minify);
-    descriptor_set(layout, words, FIELD_SAMPLER_MIP_FILTER, sampler->mip_filter);
-    descriptor_set(layout, words, FIELD_SAMPLER_BORDER, sampler->border);
+        field_set(layout, words, FIELD_SAMPLER_ADDRESS_MODES,
+                  (uint64_t)sampler->address_modes[axis] << (ADDRESS_MODE_BITS * axis));
+    field_set(layout, words, FIELD_SAMPLER_COMPARE, sampler->compare);
+    field_set(layout, words, FIELD_SAMPLER_UNNORMALIZED, sampler->unnormalized);
+    field_set(layout, words, FIELD_SAMPLER_NO_CUBE_WRAP, sampler->separate_cube_faces);
+    field_set(layout, words, FIELD_SAMPLER_MIN_LOD,
+              lod_to_field(layout, FIELD_SAMPLER_MIN_LOD, sampler->min_lod));
+    field_set(layout, words, FIELD_SAMPLER_MAX_LOD,
+              lod_to_field(layout, FIELD_SAMPLER_MAX_LOD, sampler->max_lod));
+    field_set(layout, words, FIELD_SAMPLER_LOD_BIAS,
+              (uint64_t)lrintf(ldexpf(sampler->lod_bias, LOD_FRACTION_BITS)));
+    field_set(layout, words, FIELD_SAMPLER_MAG_FILTER, sampler->magnify);
+    field_set(layout, words, FIELD_SAMPLER_MIN_FILTER, sampler->minify);
+    field_set(layout, words, FIELD_SAMPLER_MIP_FILTER, sampler->mip_filter);
+    field_set(layout, words, FIELD_SAMPLER_BORDER, sampler->border);
 }
 
 const char *sampler_decode(DescriptorLayout layout, const uint32_t *words, Sampler *sampler)
 {
-    uint64_t modes = descriptor_get(layout, words, FIELD_SAMPLER_ADDRESS_MODES);
+    uint64_t modes = field_get(layout, words, FIELD_SAMPLER_ADDRESS_MODES);
 
     *sampler = (Sampler){
-        .magnify = (Filter)descriptor_get(layout, words, FIELD_SAMPLER_MAG_FILTER),
-        .minify = (Filter)descriptor_get(layout, words, FIELD_SAMPLER_MIN_FILTER),
-        .mip_filter = (MipFilter)descriptor_get(layout, words, FIELD_SAMPLER_MIP_FILTER),
-        .compare = (DepthCompare)descriptor_get(layout, words, FIELD_SAMPLER_COMPARE),
-        .border = (Border)descriptor_get(layout, words, FIELD_SAMPLER_BORDER),
-        .min_lod = lod_from_field((int64_t)descriptor_get(layout, words, FIELD_SAMPLER_MIN_LOD)),
-        .max_lod = lod_from_field((int64_t)descriptor_get(layout, words, FIELD_SAMPLER_MAX_LOD)),
-        .lod_bias = lod_from_field(sign_extend(descriptor_get(layout, words, FIELD_SAMPLER_LOD_BIAS),
-                                               descriptor_field_bits(layout, FIELD_SAMPLER_LOD_BIAS).count)),
-        .unnormalized = descriptor_get(layout, words, FIELD_SAMPLER_UNNORMALIZED),
-        .separate_cube_faces = descriptor_get(layout, words, FIELD_SAMPLER_NO_CUBE_WRAP),
+        .magnify = (Filter)field_get(layout, words, FIELD_SAMPLER_MAG_FILTER),
+        .minify = (Filter)field_get(layout, words, FIELD_SAMPLER_MIN_FILTER),
+        .mip_filter = (MipFilter)field_get(layout, words, FIELD_SAMPLER_MIP_FILTER),
+        .compare = (DepthCompare)field_get(layout, words, FIELD_SAMPLER_COMPARE),
+        .border = (Border)field_get(layout, words, FIELD_SAMPLER_BORDER),
+        .min_lod = lod_from_field((int64_t)field_get(layout, words, FIELD_SAMPLER_MIN_LOD)),
+        .max_lod = lod_from_field((int64_t)field_get(layout, words, FIELD_SAMPLER_MAX_LOD)),
+        .lod_bias = lod_from_field(sign_extend(field_get(layout, words, FIELD_SAMPLER_LOD_BIAS),
+                                               field_bits(layout, FIELD_SAMPLER_LOD_BIAS).count)),
+        .unnormalized = field_get(layout, words, FIELD_SAMPLER_UNNORMALIZED),
+        .separate_cube_faces = field_get(layout, words, FIELD_SAMPLER_NO_CUBE_WRAP),
     };
     for (unsigned axis = 0; axis < MAX_AXES; axis++)
         sampler->address_modes[axis] =
             (AddressMode)(modes >> (ADDRESS_MODE_BITS * axis) & low_mask(ADDRESS_MODE_BITS));
     if (sampler->magnify > FILTER_LINEAR || sampler->minify > FILTER_LINEAR ||
-        sampler->mip_filter > MIP_FILTER_LINEAR || descriptor_get(layout, words, FIELD_SAMPLER_ANISOTROPY) ||
-        descriptor_get(layout, words, FIELD_SAMPLER_REDUCTION) ||
-        descriptor_get(layout, words, FIELD_SAMPLER_Z_FILTER))
+        sampler->mip_filter > MIP_FILTER_LINEAR || field_get(layout, words, FIELD_SAMPLER_ANISOTROPY) ||
+        field_get(layout, words, FIELD_SAMPLER_REDUCTION) || field_get(layout, words, FIELD_SAMPLER_Z_FILTER))
         return "the emulator has only nearest and linear filters, the same on every axis";
     return sampler->border > BORDER_OPAQUE_WHITE ? "the emulator has no table of border colours" : NULL;
 }
@@ -218,12 +213,12 @@ const char *sampler_decode(DescriptorLayout layout, const uint32_t *words, Sampl
 const char *texel_buffer_encode(DescriptorLayout layout, const TexelFormat *format, uint64_t address,
                                 uint64_t size, uint32_t *words)
 {
-    descriptor_set(layout, words, FIELD_TEXELS_ADDRESS, address);
-    descriptor_set(layout, words, FIELD_TEXELS_STRIDE, format->bytes);
-    descriptor_set(layout, words, FIELD_TEXELS_SELECTS, format_selects_field(format));
-    if (!descriptor_set(layout, words, FIELD_TEXELS_FORMAT, format->code))
+    field_set(layout, words, FIELD_TEXELS_ADDRESS, address);
+    field_set(layout, words, FIELD_TEXELS_STRIDE, format->bytes);
+    field_set(layout, words, FIELD_TEXELS_SELECTS, format_selects_field(format));
+    if (!field_set(layout, words, FIELD_TEXELS_FORMAT, format->code))
         return "only images can have this format, not texel buffers";
-    return descriptor_set(layout, words, FIELD_TEXELS_COUNT, size / format->bytes)
+    return field_set(layout, words, FIELD_TEXELS_COUNT, size / format->bytes)
                ? NULL
                : "a texel buffer holds fewer than 2^32 texels";
 }

@@ -1,6 +1,6 @@
-/* Vulkan's format names. A name spells out its layout, so it is read instead of being looked up:
+/* Format names. A name spells out its layout, so it is read instead of being looked up:
  * channels with their widths, then how they are encoded, then perhaps the size of the word they share. */
-#include "runtime/texture/format.h"
+#include "abi/image_format.h"
 
 #include "support/bits.h"
 
@@ -104,4 +104,35 @@ bool format_parse_name(NamedFormat *named, String name)
         return channels_are_whole_bytes(named);
     named->packed_bits = read_width(&name);
     return name.length == 0 && finish_packed(named);
+}
+
+bool format_parse_qualifier(NamedFormat *named, String qualifier)
+{
+    static const struct {
+        const char *qualifier, *name;
+    } PACKED[] = {
+        {"r11f_g11f_b10f", "B10G11R11_UFLOAT_PACK32"},
+        {"rgb10_a2", "A2B10G10R10_UNORM_PACK32"},
+        {"rgb10_a2ui", "A2B10G10R10_UINT_PACK32"},
+    };
+    static const char *const SUFFIXES[] = {
+        [ENCODING_UNORM] = "", [ENCODING_SNORM] = "_snorm", [ENCODING_UINT] = "ui",
+        [ENCODING_SINT] = "i", [ENCODING_FLOAT] = "f",
+    };
+    unsigned count, bits;
+
+    for (size_t i = 0; i < COUNT_OF(PACKED); i++)
+        if (string_is(qualifier, PACKED[i].qualifier))
+            return format_parse_name(named, string_from(PACKED[i].name));
+    count = accept(&qualifier, "rgba") ? 4 : accept(&qualifier, "rg") ? 2 : accept(&qualifier, "r");
+    bits = read_width(&qualifier);
+    for (size_t encoding = 0; encoding < COUNT_OF(SUFFIXES) && count && bits; encoding++) {
+        if (!SUFFIXES[encoding] || !string_is(qualifier, SUFFIXES[encoding]))
+            continue;
+        *named = (NamedFormat){.count = count};
+        for (unsigned i = 0; i < count; i++)
+            named->channels[i] = (struct NamedChannel){"RGBA"[i], (uint8_t)bits, (Encoding)encoding};
+        return channels_are_whole_bytes(named);
+    }
+    return false;
 }
