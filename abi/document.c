@@ -1,9 +1,7 @@
-/* Building documents, and spelling them as MessagePack and JSON. */
+/* Building documents, and spelling them as MessagePack. */
 #include "abi/document.h"
 
 #include "support/bits.h"
-
-#include <jansson.h>
 
 Document document_number(uint64_t value)
 {
@@ -161,81 +159,4 @@ bool document_from_msgpack(Arena *arena, String bytes, Document *document)
     if (outcome != OUTCOME_FINISHED)
         escape_leave(arena->escape, outcome);
     return whole;
-}
-
-/* JSON */
-
-/* JSON must be UTF-8 and a file's name need not be. One that is not has its high bytes replaced. */
-static json_t *json_from_bytes(String bytes)
-{
-    json_t *string = json_stringn(bytes.bytes, bytes.length);
-    char *ascii = string ? NULL : malloc(bytes.length + 1);
-
-    if (ascii) {
-        for (size_t i = 0; i < bytes.length; i++)
-            ascii[i] = bytes.bytes[i] & 0x80 ? '?' : bytes.bytes[i];
-        string = json_stringn(ascii, bytes.length);
-        free(ascii);
-    }
-    return string;
-}
-
-/* NULL if memory ran out. */
-static json_t *json_from_document(const Document *node)
-{
-    json_t *json = NULL;
-    bool failed = false;
-
-    switch (node->type) {
-    case MSGPACK_OBJECT_BOOLEAN: return json_boolean(node->via.boolean);
-    case MSGPACK_OBJECT_POSITIVE_INTEGER: /* jansson has no integer past the signed ones */
-        return node->via.i64 < 0 ? json_real((double)node->via.u64) : json_integer(node->via.i64);
-    case MSGPACK_OBJECT_NEGATIVE_INTEGER: return json_integer(node->via.i64);
-    case MSGPACK_OBJECT_FLOAT64: return json_real(node->via.f64);
-    case MSGPACK_OBJECT_STR: return json_from_bytes(document_text(node));
-    case MSGPACK_OBJECT_ARRAY:
-        json = json_array();
-        for (uint32_t i = 0; i < node->via.array.size && !failed; i++)
-            failed = json_array_append_new(json, json_from_document(&node->via.array.ptr[i]));
-        break;
-    case MSGPACK_OBJECT_MAP:
-        json = json_object();
-        for (uint32_t i = 0; i < node->via.map.size && !failed; i++) {
-            String key = document_text(&node->via.map.ptr[i].key);
-
-            failed = json_object_setn_new(json, key.bytes, key.length,
-                                          json_from_document(&node->via.map.ptr[i].val));
-        }
-        break;
-    default: return json_null();
-    }
-    if (failed)
-        json_decref(json);
-    return failed ? NULL : json;
-}
-
-typedef struct JsonJob {
-    Text *text;
-    const json_t *json;
-} JsonJob;
-
-static void dump_json(void *context)
-{
-    const size_t flags = JSON_INDENT(2) | JSON_REAL_PRECISION(15);
-    const JsonJob *job = context;
-    size_t start = job->text->length, size = job->json ? json_dumpb(job->json, NULL, 0, flags) : 0;
-
-    text_repeat(job->text, '\n', size + 1);
-    if (!size || json_dumpb(job->json, job->text->bytes + start, size, flags) != size)
-        escape_leave(job->text->arena->escape, OUTCOME_OUT_OF_MEMORY);
-}
-
-void document_to_json(Text *text, Document document)
-{
-    json_t *json = json_from_document(&document);
-    Outcome outcome = escape_run(text->arena->escape, dump_json, &(JsonJob){text, json});
-
-    json_decref(json);
-    if (outcome != OUTCOME_FINISHED)
-        escape_leave(text->arena->escape, outcome);
 }

@@ -31,10 +31,16 @@ const Document *document_find(const Document *map, const char *key);
 
 String document_to_msgpack(Arena *arena, Document document);
 void document_to_yaml(Text *text, Document document); /* from `---` to `...` */
-void document_to_json(Text *text, Document document);
+void document_to_json(Text *text, Document document); /* its strings must be UTF-8 */
+
+/* The text itself if it is UTF-8. Otherwise, as a file's name may not be, with its high bytes spelled out. */
+const char *document_utf8(Arena *arena, const char *text);
 
 /* The bytes are untrusted. False if they are not one whole document. Its strings come out terminated. */
 bool document_from_msgpack(Arena *arena, String bytes, Document *document);
+
+/* Returns what is wrong and where, or NULL. */
+const char *document_from_json(Arena *arena, String text, Document *document);
 
 /* Returns what is wrong and sets `*offset` to its place in `yaml`, or returns NULL. */
 const char *document_from_yaml(Arena *arena, String yaml, Document *document, size_t *offset);

@@ -12,6 +12,8 @@ typedef struct FinishedKernel FinishedKernel;
 typedef struct Interface Interface;
 typedef struct Target Target;
 
+enum { DEFAULT_WAVE_SIZE = 32 };
+
 /* Zero watches nothing. */
 typedef struct Probes {
     const char *dump;       /* names of passes, with commas between, or "all" */

@@ -10,21 +10,21 @@
 
 #define LARGEST_INPUT_BYTES (UINT64_C(8) << 30)
 
-static PRINTF_LIKE(2, 0) void print_error(const Invocation *invocation, const char *format, va_list arguments)
+static void print_error(const Invocation *invocation, const Text *message)
 {
-    Text message = {.arena = invocation->arena}, line = {.arena = invocation->arena};
+    Diagnostic diagnostic = {.severity = SEVERITY_ERROR, .message = text_terminated(message)};
+    Text line = {.arena = invocation->arena};
 
-    text_format_list(&message, format, arguments);
-    diagnostic_render(&line, &(Diagnostic){.severity = SEVERITY_ERROR, .message = text_terminated(&message)},
-                      invocation->colour);
+    diagnostic_render(&line, &diagnostic, invocation->colour);
     command_tell(text_string(&line));
 }
 
-/* The body of a variadic function with the parameters `invocation` and `format`. */
-#define PRINT_ERROR(invocation, format)         \
-    va_list arguments;                          \
-    va_start(arguments, format);                \
-    print_error(invocation, format, arguments); \
+/* Declares `message`, in a variadic function whose last parameter is `format`. */
+#define FORMAT_MESSAGE(invocation, format)         \
+    Text message = {.arena = (invocation)->arena}; \
+    va_list arguments;                             \
+    va_start(arguments, format);                   \
+    text_format_list(&message, format, arguments); \
     va_end(arguments)
 
 void command_tell(String text)
@@ -35,12 +35,14 @@ void command_tell(String text)
 
 void command_error(const Invocation *invocation, const char *format, ...)
 {
-    PRINT_ERROR(invocation, format);
+    FORMAT_MESSAGE(invocation, format);
+    print_error(invocation, &message);
 }
 
 _Noreturn void command_fail(const Invocation *invocation, const char *format, ...)
 {
-    PRINT_ERROR(invocation, format);
+    FORMAT_MESSAGE(invocation, format);
+    print_error(invocation, &message);
     exit(STATUS_BAD_INPUT);
 }
 
@@ -48,7 +50,12 @@ _Noreturn void command_misused(const Invocation *invocation, const char *format,
 {
     const char *name = invocation->command->name;
 
-    PRINT_ERROR(invocation, format);
+    FORMAT_MESSAGE(invocation, format);
+    if (invocation->misuse) {
+        *invocation->misuse = text_terminated(&message);
+        escape_leave(invocation->arena->escape, OUTCOME_BAD_INPUT);
+    }
+    print_error(invocation, &message);
     command_tell(
         string_from(string_format(invocation->arena, "Try 'wavecc %s%s--help'.\n", name, *name ? " " : "")));
     exit(STATUS_BAD_USAGE);

@@ -34,7 +34,8 @@ typedef struct Invocation {
     Arena *arena; /* lasts as long as the program; exhausted memory and escape_bug end it properly */
     VECTOR(Setting) settings;
     VECTOR(const char *) files;
-    bool colour; /* whether standard error takes it */
+    const char **misuse; /* if set, bad usage puts its message here and leaves through the Escape */
+    bool colour;         /* whether standard error takes it */
 
     /* For a command that compiles. */
     wavecc_options compile;

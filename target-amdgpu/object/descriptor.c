@@ -132,7 +132,7 @@ static void give(KernelDescriptor *descriptor, unsigned index, uint64_t value)
     descriptor->values[index] = (uint32_t)value;
 }
 
-const char *descriptor_set(KernelDescriptor *descriptor, String directive, uint64_t value)
+const char *kernel_descriptor_set(KernelDescriptor *descriptor, String directive, uint64_t value)
 {
     size_t skipped = strlen(prefix);
     unsigned index = NO_DIRECTIVE;
@@ -149,7 +149,7 @@ const char *descriptor_set(KernelDescriptor *descriptor, String directive, uint6
     return NULL;
 }
 
-void descriptor_choose(KernelDescriptor *descriptor, const char *name, uint64_t value)
+void kernel_descriptor_choose(KernelDescriptor *descriptor, const char *name, uint64_t value)
 {
     unsigned index = named(descriptor, name);
 
@@ -205,8 +205,8 @@ static const char *encode(KernelDescriptor descriptor, uint32_t words[WORD_COUNT
     return fault;
 }
 
-const char *descriptor_emit(const KernelDescriptor *descriptor, String kernel, uint32_t entry, Text *rodata,
-                            ObjectFile *object)
+const char *kernel_descriptor_emit(const KernelDescriptor *descriptor, String kernel, uint32_t entry,
+                                   Text *rodata, ObjectFile *object)
 {
     uint32_t words[WORD_COUNT] = {0}, offset = (uint32_t)rodata->length, field = ENTRY * sizeof *words;
     const char *fault = encode(*descriptor, words);
@@ -226,7 +226,7 @@ const char *descriptor_emit(const KernelDescriptor *descriptor, String kernel, u
     return NULL;
 }
 
-void descriptor_print(Text *text, const KernelDescriptor *descriptor, String kernel)
+void kernel_descriptor_print(Text *text, const KernelDescriptor *descriptor, String kernel)
 {
     text_format(text, "\t%skernel %.*s\n", prefix, STRING_ARGUMENTS(kernel));
     for (unsigned i = 0; i < DIRECTIVE_COUNT; i++)
@@ -235,7 +235,7 @@ void descriptor_print(Text *text, const KernelDescriptor *descriptor, String ker
     text_append(text, "\t.end_amdhsa_kernel\n");
 }
 
-KernelDescriptor descriptor_decode(const Target *target, const uint8_t *bytes)
+KernelDescriptor kernel_descriptor_decode(const Target *target, const uint8_t *bytes)
 {
     KernelDescriptor descriptor = {.target = target};
     uint32_t words[WORD_COUNT];
@@ -247,9 +247,9 @@ KernelDescriptor descriptor_decode(const Target *target, const uint8_t *bytes)
                  words[directives[i].word] >> directives[i].shift & low_mask(directives[i].width));
 
     uint64_t vgprs = ((words[RSRC1] & low_mask(VGPR_BLOCK_BITS)) + 1) * vgpr_unit(&descriptor);
-    descriptor_choose(&descriptor, "next_free_vgpr", vgprs);
-    descriptor_choose(&descriptor, "next_free_sgpr", target->max_sgprs); /* every wave gets them all */
-    descriptor_choose(&descriptor, "named_barrier_count",
-                      (words[RSRC3] >> BARRIER_SHIFT & low_mask(BARRIER_BITS)) * BARRIERS_PER_BLOCK);
+    kernel_descriptor_choose(&descriptor, "next_free_vgpr", vgprs);
+    kernel_descriptor_choose(&descriptor, "next_free_sgpr", target->max_sgprs); /* every wave gets them all */
+    kernel_descriptor_choose(&descriptor, "named_barrier_count",
+                             (words[RSRC3] >> BARRIER_SHIFT & low_mask(BARRIER_BITS)) * BARRIERS_PER_BLOCK);
     return descriptor;
 }

@@ -21,22 +21,22 @@ typedef struct KernelDescriptor {
 /* The functions that can fail return what is wrong, or else NULL. */
 
 /* `directive` is a whole name, such as ".amdhsa_next_free_vgpr". */
-const char *descriptor_set(KernelDescriptor *descriptor, String directive, uint64_t value);
+const char *kernel_descriptor_set(KernelDescriptor *descriptor, String directive, uint64_t value);
 
 /* The compiler's way: `name` lacks ".amdhsa_", a directive that the target lacks is ignored, and a value that
  * is too large becomes the largest. */
-void descriptor_choose(KernelDescriptor *descriptor, const char *name, uint64_t value);
+void kernel_descriptor_choose(KernelDescriptor *descriptor, const char *name, uint64_t value);
 
 /* Appends the descriptor to `rodata`, and gives `object` the symbol NAME.kd and the relocation that leads to
  * the kernel's first instruction, at `entry` in .text. That relocation is the object's last, so a caller
  * that does not know `entry` yet can add it to `target_offset` later. */
-const char *descriptor_emit(const KernelDescriptor *descriptor, String kernel, uint32_t entry, Text *rodata,
-                            ObjectFile *object);
+const char *kernel_descriptor_emit(const KernelDescriptor *descriptor, String kernel, uint32_t entry,
+                                   Text *rodata, ObjectFile *object);
 
 /* Appends the whole .amdhsa_kernel block. */
-void descriptor_print(Text *text, const KernelDescriptor *descriptor, String kernel);
+void kernel_descriptor_print(Text *text, const KernelDescriptor *descriptor, String kernel);
 
 /* Reads the 64 bytes back, for the disassembler. */
-KernelDescriptor descriptor_decode(const Target *target, const uint8_t *bytes);
+KernelDescriptor kernel_descriptor_decode(const Target *target, const uint8_t *bytes);
 
 #endif

@@ -38,10 +38,10 @@ KernelDescriptor kernel_descriptor(const FinishedKernel *kernel, const Interface
     KernelDescriptor descriptor = {.target = kernel->target};
 
     for (size_t i = 0; i < COUNT_OF(choices); i++)
-        descriptor_choose(&descriptor, choices[i].name, choices[i].value);
+        kernel_descriptor_choose(&descriptor, choices[i].name, choices[i].value);
     for (size_t i = 0; i < COUNT_OF(mode_fields); i++)
-        descriptor_choose(&descriptor, mode_fields[i],
-                          kernel->float_mode >> (MODE_FIELD_BITS * i) & low_mask(MODE_FIELD_BITS));
+        kernel_descriptor_choose(&descriptor, mode_fields[i],
+                                 kernel->float_mode >> (MODE_FIELD_BITS * i) & low_mask(MODE_FIELD_BITS));
     return descriptor;
 }
 
@@ -135,7 +135,7 @@ String kernel_object(Arena *arena, const FinishedKernel *kernel, const Interface
 
     VECTOR_PUSH(arena, &object.symbols,
                 (ObjectSymbol){name, OBJECT_TEXT, 0, (uint32_t)kernel->code.length, STT_FUNC, true});
-    const char *fault = descriptor_emit(&descriptor, name, 0, &rodata, &object);
+    const char *fault = kernel_descriptor_emit(&descriptor, name, 0, &rodata, &object);
     if (fault)
         escape_bug(arena->escape, "kernel descriptor: %s", fault);
     add_constants(kernel, &rodata, &object);
