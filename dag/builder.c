@@ -166,13 +166,14 @@ static Ref place(Dag *dag, const Node *node)
 {
     if (!dag->reachable)
         return node->type == VALUE_VOID ? NO_REF : dag_undefined(dag, (ValueType)node->type);
-    return op_is(node->op, IS_PURE) ? share(dag, &dag->builder->scoped, node) : builder_append(dag, *node);
+    return node_is_shareable(dag, node) ? share(dag, &dag->builder->scoped, node)
+                                        : builder_append(dag, *node);
 }
 
 Ref dag_emit(Dag *dag, Node node)
 {
     node.type = (uint8_t)result_type(dag, &node);
-    if (!op_is(node.op, IS_PURE))
+    if (!op_is(node.op, IS_PURE) && node.op != OP_LOAD)
         return place(dag, &node);
     if (node.op == OP_CONSTANT)
         return dag_constant(dag, (ValueType)node.type, node_constant(&node));

@@ -175,6 +175,18 @@ static inline bool node_has_effect(const Node *node)
     return op_is(node->op, IS_EFFECT) || (op_is(node->op, IS_MEMORY_READ) && (node->flags & ACCESS_VOLATILE));
 }
 
+/* Whether equal operands give an equal value anywhere: so for pure nodes, and loads of what nothing writes.
+ */
+static inline bool node_is_shareable(const Dag *dag, const Node *node)
+{
+    if (!op_is(node->op, IS_MEMORY_READ))
+        return op_is(node->op, IS_PURE);
+    if (node->op == OP_LOAD)
+        return dag_op(dag, node->arg[0]) == OP_ARGUMENTS || dag_op(dag, node->arg[0]) == OP_CONSTANT_TABLE;
+    return op_is(node->op, IS_TARGET) && (node->flags & ACCESS_READ_ONLY) && !node_has_effect(node) &&
+           op_table[node->op].operands != OPERAND_LIST;
+}
+
 /* The form of a pass. It returns false, with `out` left empty, if it finds nothing to do.
  * The caller begins and finishes `out`, and resets `scratch` afterwards. */
 typedef bool DagPass(Dag *out, const Dag *in, Arena *scratch);

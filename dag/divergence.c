@@ -1,6 +1,6 @@
 /* Divergence analysis.
  *
- * Everything starts uniform, and forward sweeps spread divergence until a sweep learns nothing about a loop.
+ * Everything starts uniform, and forward sweeps spread divergence until nothing earlier is affected.
  * A value is divergent if an operand is, or if it is a result of a region whose lanes arrive apart. The
  * second rule also covers a value that is uniform in each turn of a loop which lanes leave at different
  * turns. */
@@ -33,7 +33,7 @@ static Ref exit_cause(Analysis *analysis, Region from, Region target)
     for (Region region = from; region != target && !causes[target];
          region = dag_region(dag, region)->parent) {
         causes[target] = causes[region];
-        analysis->changed |= causes[target] && dag_region(dag, target)->loop_depth;
+        analysis->changed |= causes[target] != NO_REF;
     }
     return causes[target];
 }

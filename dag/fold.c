@@ -102,6 +102,21 @@ static Ref fold_extract(Dag *dag, const Node *node)
     }
 }
 
+static Ref fold_table_load(Dag *dag, const Node *node)
+{
+    const Node *base = dag_node(dag, node->arg[0]);
+    uint64_t offset = 0, bits = 0, size = value_bits(node->type) / 8;
+
+    if (base->op != OP_CONSTANT_TABLE || !match_constant(dag, node->arg[1], &offset) || size > sizeof bits)
+        return NO_REF;
+
+    const Storage *table = &dag->shader->storage.items[base->immediate];
+
+    if (offset + node->immediate + size <= table->size)
+        memcpy(&bits, table->contents + offset + node->immediate, size);
+    return dag_constant(dag, (ValueType)node->type, bits);
+}
+
 Ref fold_node(Dag *dag, const Node *node)
 {
     Ref a = node->arg[0], folded = fold_constants(dag, node);
@@ -110,6 +125,7 @@ Ref fold_node(Dag *dag, const Node *node)
     if (folded)
         return folded;
     switch (node->op) {
+    case OP_LOAD: return fold_table_load(dag, node);
     case OP_SELECT: return fold_select(dag, node);
     case OP_EXTRACT: return fold_extract(dag, node);
     case OP_NOT:

@@ -14,8 +14,31 @@ typedef struct KnownBits {
 /* An entry for each node. */
 KnownBits *dag_analyze_known_bits(const Dag *dag, Arena *arena);
 
-/* What follows for one node from the entries before it. Of a PARAMETER, nothing does. */
-KnownBits known_bits_of(const Dag *dag, const KnownBits *earlier, Ref ref);
+/* The same for a DAG that is still being built: entries are worked out when they are first asked for. */
+typedef struct KnownBitsCache {
+    const Dag *dag;
+    Arena *arena;
+    VECTOR(KnownBits) entries;
+} KnownBitsCache;
+
+void known_bits_extend(KnownBitsCache *cache, Ref ref);
+
+static inline KnownBits known_bits(KnownBitsCache *cache, Ref ref)
+{
+    if (ref >= cache->entries.count)
+        known_bits_extend(cache, ref);
+    return cache->entries.items[ref];
+}
+
+/* Of a loop that is still open, the cache cannot see how the parameters change. This tells it, for the
+ * copy that `rewrite` has just opened of the input's LOOP. */
+struct Rewrite;
+void known_bits_enter_loop(KnownBitsCache *cache, struct Rewrite *rewrite, Ref loop);
+
+static inline bool known_non_negative(KnownBits known)
+{
+    return known.maximum <= INT32_MAX;
+}
 
 /* The largest power of two, up to 2^31, that surely divides the value. */
 static inline uint32_t known_alignment(KnownBits known)

@@ -300,6 +300,12 @@ static inline bool op_is(unsigned op, unsigned properties)
     return (op_table[op].properties & properties) != 0;
 }
 
+/* By the order of the rows, both ends included. */
+static inline bool op_is_between(unsigned op, Op first, Op last)
+{
+    return op >= first && op <= last;
+}
+
 static inline unsigned value_bits(unsigned type)
 {
     return value_type_bits[type];
@@ -333,6 +339,9 @@ enum {
     ACCESS_RESTRICT = 1 << 4,
     ACCESS_NONTEMPORAL = 1 << 5,
     ACCESS_WRAPS = 1 << 6, /* lowered: offset + immediate must wrap at 32 bits, so the offset needs a VGPR */
+    ACCESS_CLASS_SHIFT = 7,
+    ACCESS_CLASS =
+        15 << ACCESS_CLASS_SHIFT, /* lowered: DS or scratch accesses of two classes never overlap */
     ACCESS_ATOMIC_SHIFT = 11,
 };
 

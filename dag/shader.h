@@ -2,6 +2,7 @@
 #ifndef WAVECC_DAG_SHADER_H
 #define WAVECC_DAG_SHADER_H
 
+#include "abi/image_descriptor.h"
 #include "abi/interface.h"
 #include "support/diagnostics.h"
 #include "support/remarks.h"
@@ -18,7 +19,8 @@ typedef struct Capabilities {
     bool scalar_floats;
     bool wide_descriptors; /* gfx1250's buffer descriptor, whose offsets do not wrap at 32 bits */
     bool signed_scratch_offsets;
-    bool images;
+    DescriptorLayout descriptors; /* of images */
+    bool image_float_atomics;
 } Capabilities;
 
 typedef enum StorageKind { STORAGE_SHARED, STORAGE_LOCAL, STORAGE_CONSTANT } StorageKind;

@@ -1,0 +1,123 @@
+/* Which loads read memory that nothing writes during the dispatch.
+ *
+ * Only those may use the scalar cache, which does not see vector stores. Two bindings may be one buffer, so
+ * any write counts against any load, unless one of the two is `restrict` or the load is `readonly`. */
+#include "lower/lowering.h"
+
+enum { LONGEST_EXPLANATION = 8 };
+
+static Op base_of(const Dag *dag, const Node *access)
+{
+    return dag_op(dag, access->arg[0]);
+}
+
+Writes find_writes(const Lowering *lowering)
+{
+    const Dag *in = lowering->in;
+    Writes writes = {.by_resource =
+                         ARENA_ARRAY(lowering->rewrite.scratch, Ref, in->shader->interface.resources.count)};
+
+    for (Ref ref = dag_end(in); ref-- > FIRST_REF;) {
+        const Node *node = dag_node(in, ref);
+
+        if (!op_is(node->op, IS_MEMORY_WRITE) || !lowering->rewrite.uses[ref])
+            continue;
+        if (node->op != OP_STORE && node->op != OP_ATOMIC) {
+            writes.unrestricted = ref; /* a texel buffer may share its memory with a block */
+            continue;
+        }
+        if (dag_type(in, node->arg[0]) == VALUE_PTR32)
+            continue;
+        if (base_of(in, node) == OP_BUFFER)
+            writes.by_resource[dag_node(in, node->arg[0])->immediate] = ref;
+        else
+            writes.through_pointer = ref;
+        if (!(node->flags & ACCESS_RESTRICT))
+            writes.unrestricted = ref;
+    }
+    return writes;
+}
+
+static Ref aliasing_write(const Lowering *lowering, const Node *load)
+{
+    const Dag *in = lowering->in;
+    const Writes *writes = &lowering->writes;
+
+    if (base_of(in, load) == OP_BUFFER && writes->by_resource[dag_node(in, load->arg[0])->immediate])
+        return writes->by_resource[dag_node(in, load->arg[0])->immediate];
+    if (load->flags & ACCESS_READ_ONLY)
+        return NO_REF;
+    if (base_of(in, load) != OP_BUFFER && writes->through_pointer)
+        return writes->through_pointer;
+    return load->flags & ACCESS_RESTRICT ? NO_REF : writes->unrestricted;
+}
+
+bool reads_unwritten_memory(const Lowering *lowering, Ref load)
+{
+    const Node *node = dag_node(lowering->in, load);
+
+    if (node_is_shareable(lowering->in, node))
+        return true;
+    return dag_type(lowering->in, node->arg[0]) != VALUE_PTR32 &&
+           !(node->flags & (ACCESS_VOLATILE | ACCESS_SCOPE)) && !aliasing_write(lowering, node);
+}
+
+static const char *describe_source(const Dag *dag, Ref ref)
+{
+    switch (dag_op(dag, ref)) {
+    case OP_LOCAL_ID:
+    case OP_LOCAL_INDEX:
+    case OP_LANE_ID: return "it depends on the invocation's id, read here";
+    case OP_ATOMIC: return "it depends on the result of this atomic operation";
+    case OP_LOCAL_VARIABLE: return "it depends on this array in scratch memory";
+    default: return "it depends on this value, which differs between lanes";
+    }
+}
+
+/* Follows the causes back to where lanes first differ, with a remark for each line on the way. */
+static void explain_divergence(const Lowering *lowering, Ref ref)
+{
+    const Dag *in = lowering->in;
+    const Shader *shader = lowering->shader;
+    const Ref *causes = lowering->divergence.cause;
+    uint32_t line = sources_place(shader->diagnostics->sources, dag_node(in, ref)->location).line;
+
+    for (unsigned shown = 0, steps = 0; causes[ref] != ref && steps < LIMIT_NESTING; steps++) {
+        ref = causes[ref];
+
+        Location location = dag_node(in, ref)->location;
+        uint32_t next_line = sources_place(shader->diagnostics->sources, location).line;
+
+        if (causes[ref] != ref && next_line != line && shown++ < LONGEST_EXPLANATION)
+            remark(shader->remarks, REMARK_BECAUSE, location,
+                   dag_op(in, ref) == OP_RESULT
+                       ? "through a value that leaves a divergent branch or loop here"
+                       : "through this value");
+        line = next_line;
+    }
+    remark(shader->remarks, REMARK_BECAUSE, dag_node(in, ref)->location, "%s", describe_source(in, ref));
+}
+
+void explain_vector_load(const Lowering *lowering, Ref load)
+{
+    const Node *node = dag_node(lowering->in, load);
+    Remarks *remarks = lowering->shader->remarks;
+
+    if (!remarks)
+        return;
+    if (is_divergent(&lowering->divergence, load)) {
+        remark(remarks, REMARK_VECTOR_LOAD, node->location, "vector load: its address differs between lanes");
+        explain_divergence(lowering, load);
+    } else if (node->flags & (ACCESS_VOLATILE | ACCESS_SCOPE)) {
+        remark(remarks, REMARK_VECTOR_LOAD, node->location,
+               "vector load: the scalar cache cannot be coherent or volatile");
+    } else if (reads_unwritten_memory(lowering, load)) {
+        remark(remarks, REMARK_VECTOR_LOAD, node->location,
+               "vector load: the reference is not aligned enough");
+    } else {
+        remark(remarks, REMARK_VECTOR_LOAD, node->location,
+               "vector load: the shader may write this memory; `readonly` or `restrict` would rule that out");
+        remark(remarks, REMARK_BECAUSE, dag_node(lowering->in, aliasing_write(lowering, node))->location,
+               "this store may alias it");
+    }
+}

@@ -1,0 +1,95 @@
+/* Atomic operations. All targets have those on 32- and 64-bit integers and on floats. Those on doubles and
+ * halves become a loop that computes the new value and swaps it in if the old one is still there. */
+#include "lower/lowering.h"
+
+static Ref updated_value(Dag *dag, Atomic atomic, Ref old, Ref operand)
+{
+    switch (atomic) {
+    case ATOMIC_FADD: return dag_binary(dag, OP_FADD, old, operand);
+    case ATOMIC_FMIN: return dag_binary(dag, OP_FMIN, old, operand);
+    case ATOMIC_FMAX: return dag_binary(dag, OP_FMAX, old, operand);
+    default: return operand;
+    }
+}
+
+/* `shift` says where in the word a half lies, and is NO_REF for a double. */
+static Ref compare_swap_loop(Lowering *lowering, Node node, Ref shift)
+{
+    Dag *dag = lowering->out;
+    ValueType type = shift ? VALUE_B32 : VALUE_B64;
+    Node load = address_access(lowering, node);
+
+    load.type = (uint8_t)type;
+    load.flags &= (uint16_t)low_mask(ACCESS_ATOMIC_SHIFT);
+
+    /* The first guess is zero rather than a load, which could be stale and would look like a race. */
+    Ref expected = dag_constant(dag, type, 0);
+    Region loop = dag_open_loop(dag, &expected, 1, HINT_KEEP_LOOP);
+    Ref old = shift ? narrow(lowering, dag_binary(dag, OP_SRL, expected, shift), VALUE_B16) : expected;
+    Ref wanted = updated_value(dag, node_atomic(&node), old, node.arg[2]);
+
+    if (shift) {
+        Ref mask = dag_binary(dag, OP_SHL, dag_word(dag, UINT16_MAX), shift);
+
+        wanted = dag_binary(dag, OP_SHL, widen(lowering, wanted, VALUE_B16, EXTEND_ANY), shift);
+        wanted = dag_ternary(dag, OP_BIT_SELECT, mask, wanted, expected);
+    }
+
+    Node swap = access_with_value(load, true, dag_pair(dag, wanted, expected));
+
+    swap.flags |= ATOMIC_COMPARE_SWAP << ACCESS_ATOMIC_SHIFT;
+
+    Ref found = dag_emit(dag, swap);
+    Region test = dag_open_if(dag, dag_binary(dag, OP_IEQ, found, expected), 0);
+
+    dag_exit(dag, loop, (Refs){&old, 1});
+    dag_else(dag);
+    dag_exit(dag, test, (Refs){0});
+    dag_close(dag);
+    dag_continue(dag, (Refs){&found, 1});
+    return dag_close(dag).items[0];
+}
+
+/* Moves the access back to the start of its word. */
+static Ref update_half(Lowering *lowering, Node node)
+{
+    Dag *dag = lowering->out;
+    const Node *base = dag_node(lowering->in, lowering_operand(lowering, 0));
+    Ref offset = dag_with_constant(dag, OP_IADD, node.arg[1], node.immediate), position = offset;
+
+    if (base->type == VALUE_PTR64)
+        position = dag_binary(dag, OP_IADD, offset, low_word(dag, node.arg[0]));
+    else if (base->op == OP_SHARED_VARIABLE)
+        position =
+            dag_with_constant(dag, OP_IADD, offset, lowering->shader->storage.items[base->immediate].address);
+
+    Ref within = dag_with_constant(dag, OP_AND, position, 2);
+
+    node.immediate = 0;
+    if (base->type == VALUE_PTR64) {
+        Ref address = dag_extract(dag, VALUE_B64, node.arg[0], 0);
+
+        address = dag_binary(dag, OP_ISUB, address, dag_pair(dag, within, dag_word(dag, 0)));
+        node.arg[0] =
+            dag_emit(dag, (Node){.op = OP_POINTER, .type = VALUE_PTR64, .arg = {address}, .immediate = 1});
+        node.arg[1] = offset;
+    } else {
+        node.arg[1] = dag_binary(dag, OP_ISUB, offset, within);
+    }
+    return compare_swap_loop(lowering, node, dag_with_constant(dag, OP_SHL, within, 3));
+}
+
+Ref lower_atomic(Lowering *lowering, Node node)
+{
+    Dag *dag = lowering->out;
+
+    if (node.type == VALUE_B16)
+        return update_half(lowering, node);
+    if (node.type == VALUE_B64 && node_atomic(&node) >= ATOMIC_FADD)
+        return compare_swap_loop(lowering, node, NO_REF);
+
+    Node atomic = access_with_value(address_access(lowering, node), true, node.arg[2]);
+
+    atomic.type = node.type;
+    return dag_emit(dag, atomic);
+}

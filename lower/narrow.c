@@ -1,0 +1,149 @@
+/* 8- and 16-bit integers.
+ *
+ * The scalar unit has no narrow arithmetic, so it is all done in 32 bits. The upper bits are left
+ * unspecified, and are set only for an operation that would see them: a comparison, a right shift, a
+ * division. */
+#include "lower/lowering.h"
+
+/* Looks through the EXTRACT that made a B16, so that chains of narrow arithmetic stay in words. */
+static Ref word_of_half(Dag *dag, Ref half)
+{
+    Node node = *dag_node(dag, half);
+
+    if (node.op == OP_UNDEFINED)
+        return dag_undefined(dag, VALUE_B32);
+    if (node.op != OP_EXTRACT)
+        return dag_unary(dag, OP_ANY_EXTEND, half);
+
+    Ref word = dag_extract(dag, VALUE_B32, node.arg[0], node.immediate & ~31U);
+
+    return dag_with_constant(dag, OP_SRL, word, node.immediate & 31);
+}
+
+Ref widen(Lowering *lowering, Ref value, ValueType type, Extension extension)
+{
+    Dag *dag = lowering->out;
+    unsigned bits = value_bits(type);
+    Ref word = type == VALUE_B16 ? word_of_half(dag, value) : value;
+
+    if (bits >= 32 || extension == EXTEND_ANY)
+        return word;
+    if (extension == EXTEND_SIGN)
+        return dag_emit(dag, (Node){.op = OP_SIGN_EXTEND_INREG, .arg = {word}, .immediate = bits});
+    if (lowering_known(lowering, word).maximum <= low_mask(bits))
+        return word;
+    return dag_with_constant(dag, OP_AND, word, low_mask(bits));
+}
+
+Ref narrow(Lowering *lowering, Ref word, ValueType type)
+{
+    return type == VALUE_B16 ? dag_extract(lowering->out, VALUE_B16, word, 0) : word;
+}
+
+static Extension extension_for(Op op)
+{
+    switch (op) {
+    case OP_UMUL_HIGH:
+    case OP_UDIV:
+    case OP_UMOD:
+    case OP_UMIN:
+    case OP_UMAX:
+    case OP_SRL:
+    case OP_IEQ:
+    case OP_INE:
+    case OP_ULT:
+    case OP_ULE: return EXTEND_ZERO;
+    case OP_SMUL_HIGH:
+    case OP_SDIV:
+    case OP_SMOD:
+    case OP_SMIN:
+    case OP_SMAX:
+    case OP_IABS:
+    case OP_SRA:
+    case OP_SLT:
+    case OP_SLE: return EXTEND_SIGN;
+    default: return EXTEND_ANY;
+    }
+}
+
+Ref lower_narrow(Lowering *lowering, Node node, ValueType type)
+{
+    Dag *dag = lowering->out;
+    Op op = (Op)node.op;
+    bool has_narrow_b = op_table[op].operands == 2 && op != OP_SHL && op != OP_SRL && op != OP_SRA;
+    Ref a = widen(lowering, node.arg[0], type, extension_for(op));
+    Ref b = has_narrow_b ? widen(lowering, node.arg[1], type, extension_for(op)) : node.arg[1], result;
+
+    if (op == OP_UMUL_HIGH || op == OP_SMUL_HIGH)
+        result = dag_with_constant(dag, OP_SRL, dag_binary(dag, OP_IMUL, a, b), value_bits(type));
+    else if (op >= OP_UDIV && op <= OP_SMOD)
+        result = lower_division(lowering, op, a, b);
+    else
+        result = dag_binary(dag, op, a, b);
+    return narrow(lowering, result, (ValueType)node.type);
+}
+
+Ref lower_extension(Lowering *lowering, Node node, ValueType from)
+{
+    Dag *dag = lowering->out;
+    bool is_signed = node.op == OP_SIGN_EXTEND;
+    Ref word = widen(lowering, node.arg[0], from, is_signed ? EXTEND_SIGN : EXTEND_ZERO);
+
+    if (node.type != VALUE_B64)
+        return narrow(lowering, word, (ValueType)node.type);
+    return dag_pair(dag, word, is_signed ? dag_with_constant(dag, OP_SRA, word, 31) : dag_word(dag, 0));
+}
+
+Ref lower_extract(Lowering *lowering, Node node)
+{
+    Dag *dag = lowering->out;
+
+    if (node.type != VALUE_B8)
+        return dag_emit(dag, node);
+
+    Ref word = dag_type(dag, node.arg[0]) == VALUE_B16
+                   ? word_of_half(dag, node.arg[0])
+                   : dag_extract(dag, VALUE_B32, node.arg[0], node.immediate & ~31U);
+
+    return dag_with_constant(dag, OP_SRL, word, node.immediate & 31);
+}
+
+/* The word that the narrow parts from `*next` on fill. The highest needs no mask: its excess is shifted out.
+ */
+static Ref pack_word(Lowering *lowering, Refs parts, uint32_t *next)
+{
+    Dag *dag = lowering->out;
+    Ref word = dag_word(dag, 0);
+
+    for (unsigned shift = 0; shift < 32 && *next < parts.count; ++*next) {
+        ValueType type = dag_type(lowering->in, lowering_operand(lowering, *next));
+        bool is_highest = shift + value_bits(type) >= 32 || *next + 1 == parts.count;
+        Ref part = widen(lowering, parts.items[*next], type, is_highest ? EXTEND_ANY : EXTEND_ZERO);
+
+        word = dag_binary(dag, OP_OR, word, dag_with_constant(dag, OP_SHL, part, shift));
+        shift += value_bits(type);
+    }
+    return word;
+}
+
+Ref lower_concat(Lowering *lowering, Node node, Refs parts)
+{
+    Dag *dag = lowering->out;
+    Ref words[512 / 32];
+    uint32_t count = 0;
+
+    for (uint32_t next = 0; next < parts.count;) {
+        unsigned bits = dag_bits(lowering->in, lowering_operand(lowering, next));
+
+        if (bits >= 32) {
+            words[count++] = parts.items[next++];
+        } else if (bits == 16 && next + 1 < parts.count &&
+                   dag_type(dag, parts.items[next + 1]) == VALUE_B16) {
+            words[count++] = dag_pair(dag, parts.items[next], parts.items[next + 1]);
+            next += 2;
+        } else {
+            words[count++] = pack_word(lowering, parts, &next);
+        }
+    }
+    return dag_concat(dag, (ValueType)node.type, (Refs){words, count});
+}
