@@ -80,7 +80,10 @@ static Capabilities capabilities_of(const Target *target, const wavecc_options *
         .scalar_floats = target_has(target, FEATURE_SCALAR_FLOAT),
         .wide_descriptors = target_has(target, FEATURE_WIDE_BUFFERS),
         .signed_scratch_offsets = target_has(target, FEATURE_SIGNED_SCRATCH),
-        .images = target_has(target, FEATURE_IMAGES),
+        .descriptors = !target_has(target, FEATURE_IMAGES)      ? DESCRIPTORS_NONE
+                       : target->generation == GENERATION_GFX11 ? DESCRIPTORS_RDNA3
+                                                                : DESCRIPTORS_RDNA4,
+        .image_float_atomics = opcode_exists(target, IMAGE_ATOMIC_ADD_FLT),
     };
 }
 

@@ -1,0 +1,143 @@
+"""The corpus of real shaders, what ACO makes of each, and the programs that the benchmarks run."""
+import concurrent.futures
+import math
+import os
+import shlex
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Callable, Iterable, Optional, Sequence, TypeVar
+
+BENCH = Path(__file__).resolve().parent
+BUILD = Path(os.environ.get("BUILD") or BENCH.parent / "build").resolve()
+WAVECC = str(BUILD / "wavecc")
+GLSLC = os.environ.get("GLSLC") or "glslc"
+TIMEOUT_SECONDS = 60
+
+Answer = TypeVar("Answer")
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    folder: Path
+    path: str
+    spec: Optional[str]
+    flags: Sequence[str]
+
+    def glslc_arguments(self) -> list[str]:
+        return ["-fshader-stage=compute", "--target-env=vulkan1.3", *self.flags, str(self.folder / self.path)]
+
+    def spec_arguments(self) -> list[str]:
+        return ["--spec", self.spec] if self.spec else []
+
+    def arguments(self, target: str) -> list[str]:
+        return [f"-mcpu={target}", *self.spec_arguments(), *self.glslc_arguments()]
+
+
+@dataclass(frozen=True)
+class Peer:
+    """ACO's figures for a row."""
+    work: int
+    waves: int
+    uses_scratch: bool
+    has_real_workgroup: bool
+
+
+def read_table(name: str) -> list[list[str]]:
+    lines = (BENCH / "corpus" / name).read_text().splitlines()
+    return [line.split("\t") for line in lines if line and not line.startswith("#")]
+
+
+def checkout(repository: str) -> Path:
+    folder = Path(os.environ.get("CORPUS", "")).resolve() / repository.replace("/", "+")
+    if not folder.is_dir():
+        sys.exit(f"bench: set CORPUS to a folder that holds {folder.name}; bench/README.md says how")
+    return folder
+
+
+def resolve_flag(flag: str, folder: Path) -> str:
+    return f"-I{folder / flag[2:]}" if flag.startswith("-I") and flag[2:] else flag
+
+
+def rows(patterns: Sequence[str] = ()) -> list[Row]:
+    """The rows whose names hold any of the patterns; a pattern that is a whole name stands for that row."""
+    table = read_table("shaders.tsv")
+    names = {fields[0] for fields in table}
+    chosen = []
+    for name, repository, _, path, spec, flags in table:
+        if not patterns or any(name == wanted if wanted in names else wanted in name for wanted in patterns):
+            folder = checkout(repository)
+            words = [] if flags == "-" else [resolve_flag(flag, folder) for flag in flags.split(" ")]
+            chosen.append(Row(name, folder, path, None if spec == "-" else spec, words))
+    if not chosen:
+        sys.exit(f"bench: no row matches {' '.join(patterns)}")
+    return chosen
+
+
+def peers(target: str) -> dict[str, Peer]:
+    """Empty for a target that ACO does not have."""
+    if not (BENCH / "corpus" / f"aco-{target}.tsv").exists():
+        return {}
+    return {name: Peer(int(work), int(waves), int(spills) > 0 or int(scratch) > 0, group != "1x1x1")
+            for name, group, work, _, _, _, spills, scratch, _, waves, _ in read_table(f"aco-{target}.tsv")}
+
+
+class Failure(Exception):
+    """A program that a benchmark runs has failed."""
+
+
+def output_of(command: Sequence[str], **environment: str) -> str:
+    try:
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=TIMEOUT_SECONDS,
+                              env={**os.environ, **environment})
+    except subprocess.TimeoutExpired:
+        raise Failure(f"no answer in {TIMEOUT_SECONDS} seconds") from None
+    except OSError as error:
+        raise Failure(f"cannot run {shlex.quote(command[0])}: {error.strerror}") from None
+    if done.returncode:
+        lines = done.stderr.splitlines()
+        errors = [line for line in lines if "error" in line] or lines or [f"status {done.returncode}"]
+        raise Failure(errors[0].replace(os.environ.get("CORPUS", "") + "/", "", 1))
+    return done.stdout
+
+
+def attempt_all(work: Callable[[Row], Answer], chosen: Sequence[Row]) -> dict[str, Answer]:
+    """Does the work for each row, on all cores. A row that fails is printed, and left out of the answer."""
+    answers = {}
+    with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
+        for row, future in [(row, pool.submit(work, row)) for row in chosen]:
+            try:
+                answers[row.name] = future.result()
+            except Failure as failure:
+                print(f"FAILED {row.name}: {failure}")
+    return answers
+
+
+def geometric_mean(values: Iterable[float]) -> float:
+    logarithms = [math.log(value) for value in values]
+    return math.exp(sum(logarithms) / len(logarithms)) if logarithms else math.nan
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A measured figure beside the bound that it must meet, and the one that we aim for."""
+    what: str
+    measured: float
+    must: float
+    aim: Optional[float] = None
+    more_is_better: bool = False
+
+    def holds(self) -> bool:
+        return self.measured >= self.must if self.more_is_better else self.measured <= self.must
+
+
+def print_goals(goals: Sequence[Goal]) -> None:
+    width = max(len(goal.what) for goal in goals)
+    print(f"\n| {'What':{width}} | Measured | Must reach |  Aim | Holds |")
+    print(f"|{'-' * (width + 2)}|---------:|-----------:|-----:|-------|")
+    for goal in goals:
+        aim = "" if goal.aim is None else f"{goal.aim:g}"
+        print(f"| {goal.what:{width}} | {goal.measured:8.3g} | {goal.must:10g} | {aim:>4} "
+              f"| {'yes' if goal.holds() else 'NO':5} |")

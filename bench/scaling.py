@@ -1,0 +1,65 @@
+"""Whether time and memory grow in step with the shader: each shape is compiled at two sizes, ten times apart."""
+import tempfile
+from pathlib import Path
+from typing import Callable
+
+from corpus import WAVECC, Goal
+from timing import Cost, library_milliseconds, process_cost
+
+GROWTH = 10
+
+
+def shader(body: str, functions: str = "") -> str:
+    return ("#version 450\nlayout(local_size_x = 64) in;\nlayout(binding = 0) buffer Data { uint data[]; };\n"
+            f"{functions}void main() {{\nuint i = gl_GlobalInvocationID.x, x = data[i], y = data[i + 64u];\n"
+            f"{body}data[i] = x ^ y;\n}}\n")
+
+
+def straight_line(size: int) -> str:
+    return shader("".join(f"x = x * y + {n}u; y ^= x >> {1 + n % 15};\n" for n in range(size)))
+
+
+def many_branches(size: int) -> str:
+    return shader("".join(f"if (x % 8u > y % 4u) {{ data[i + {n}u] = x; x += y; }} else y = y * x + {n}u;\n"
+                          for n in range(size)))
+
+
+def many_live_values(size: int) -> str:
+    made = "".join(f"uint v{n} = x; x = x * y + {n}u;\n" for n in range(size))
+    return shader(made + "".join(f"x = x * v{n} + y;\n" for n in reversed(range(size))))
+
+
+def deep_calls(size: int) -> str:
+    functions = "uint f0(uint x, uint y) { return x; }\n" + "".join(
+        f"uint f{n + 1}(uint x, uint y) {{ x = x * y + {n}u; y ^= x >> 3; return f{n}(y, x) * x + y; }}\n"
+        for n in range(size))
+    return shader(f"x = f{size}(x, y);\n", functions)
+
+
+# Each with its smaller size. Calls nest, so their larger size must stay under the limit on nesting.
+SHAPES: dict[str, tuple[Callable[[int], str], int]] = {
+    "straight line": (straight_line, 2000),
+    "many branches": (many_branches, 500),
+    "many live values": (many_live_values, 1000),
+    "deep calls": (deep_calls, 30),
+}
+
+
+def cost_of(source: str) -> Cost:
+    """The time is the library's, since starting a process would flatter the smaller size."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "shader.comp")
+        path.write_text(source)
+        return Cost(library_milliseconds([str(path)]), process_cost([WAVECC, str(path)], runs=1).mebibytes)
+
+
+def measure() -> list[Goal]:
+    goals = []
+    print()
+    for name, (make, size) in SHAPES.items():
+        small, large = cost_of(make(size)), cost_of(make(GROWTH * size))
+        print(f"{name:18} {size:6}: {small.milliseconds:7.2f} ms {small.mebibytes:6.1f} MiB"
+              f" {GROWTH * size:8}: {large.milliseconds:8.2f} ms {large.mebibytes:6.1f} MiB")
+        goals += [Goal(f"ten times as large, {name}: time", large.milliseconds / small.milliseconds, 13, 10),
+                  Goal(f"ten times as large, {name}: memory", large.mebibytes / small.mebibytes, 13, 10)]
+    return goals

@@ -1,0 +1,111 @@
+"""Compile time and memory, beside glslc and Mesa's RADV in the same run. Each time is the best of several."""
+import json
+import os
+import statistics
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Sequence
+
+from corpus import BUILD, GLSLC, WAVECC, Failure, Goal, Row, geometric_mean, output_of, peers
+
+TARGET = "gfx1100"  # the newest that Debian 12's RADV knows
+RUNS = 5
+MEASURE = str(BUILD / "bench" / "measure")
+RADV = {"RADV_FORCE_FAMILY": TARGET,
+        "VK_ICD_FILENAMES": os.environ.get("VK_ICD_FILENAMES", "/usr/share/vulkan/icd.d/radeon_icd.x86_64.json")}
+
+
+@dataclass(frozen=True)
+class Cost:
+    milliseconds: float
+    mebibytes: float
+
+
+@dataclass(frozen=True)
+class Times:
+    name: str
+    library: float
+    process: Cost
+    glslc: float
+    radv: float
+
+
+def process_cost(command: Sequence[str], runs: int = RUNS) -> Cost:
+    milliseconds, kibibytes = output_of([MEASURE, "process", str(runs), *command]).split()
+    return Cost(float(milliseconds), int(kibibytes) / 1024)
+
+
+def library_milliseconds(arguments: Sequence[str], runs: int = RUNS) -> float:
+    return float(output_of([MEASURE, "library", str(runs), *arguments]))
+
+
+def radv_stats(row: Row, spirv: str, *options: str) -> list[str]:
+    return output_of([str(BUILD / "bench" / "radv-stats"), *row.spec_arguments(), *options, spirv], **RADV).split()
+
+
+def aco_listing(row: Row) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        output_of([GLSLC, *row.glslc_arguments(), "-o", f"{folder}/spirv"])
+        radv_stats(row, f"{folder}/spirv", "--runs", "1", "--asm", f"{folder}/listing")
+        return Path(folder, "listing").read_text()
+
+
+def time_row(row: Row, folder: str) -> Times:
+    glslc = process_cost([GLSLC, *row.glslc_arguments(), "-o", f"{folder}/spirv"], runs=2)
+    radv = float(radv_stats(row, f"{folder}/spirv", "--runs", str(RUNS))[-1])
+    process = process_cost([WAVECC, *row.arguments(TARGET), "-o", f"{folder}/object"])
+    return Times(row.name, library_milliseconds(row.arguments(TARGET)), process, glslc.milliseconds, radv)
+
+
+def print_times(times: Sequence[Times], shown: int) -> None:
+    print(f"\n{'The slowest rows against RADV, in ms':48} ratio  library  process     RADV    glslc   MiB")
+    for row in sorted(times, key=lambda row: -row.library / row.radv)[:shown]:
+        print(f"{row.name:48} {row.library / row.radv:5.2f} {row.library:8.2f} {row.process.milliseconds:8.2f} "
+              f"{row.radv:8.2f} {row.glslc:8.1f} {row.process.mebibytes:5.1f}")
+    library, process, radv, glslc = (statistics.median(column) for column in zip(
+        *((row.library, row.process.milliseconds, row.radv, row.glslc) for row in times)))
+    print(f"{f'(the median of {len(times)} rows)':54} {library:8.2f} {process:8.2f} {radv:8.2f} {glslc:8.1f}")
+
+
+def measure(chosen: Sequence[Row], shown: int) -> list[Goal]:
+    aco = peers(TARGET)
+    wanted = [row for row in chosen if aco[row.name].has_real_workgroup]
+    times = []
+    with tempfile.TemporaryDirectory() as folder:
+        for row in wanted:
+            try:
+                times.append(time_row(row, folder))
+            except Failure as failure:
+                print(f"NOT TIMED {row.name}: {failure}")
+    goals = [Goal("rows that could not be timed", len(wanted) - len(times), 0, 0)]
+    if not times:
+        return goals
+
+    print_times(times, shown)
+    goals += [Goal("library call / RADV's pipeline creation, geometric mean",
+                   geometric_mean(row.library / row.radv for row in times), 0.5, 0.2),
+              Goal("glslc plus pipeline creation / our process, geometric mean",
+                   geometric_mean((row.glslc + row.radv) / row.process.milliseconds for row in times), 30, 50, True),
+              Goal("peak memory on the largest row, in MiB", max(row.process.mebibytes for row in times), 64, 16)]
+    shares = [row.process.milliseconds / row.glslc for row in times if row.name.startswith("ggml_dequant_")]
+    if shares:
+        goals.append(Goal("our process / glslc, median of the dequantization rows", statistics.median(shares), 0.1))
+    return goals
+
+
+def manifest_entry(row: Row) -> dict[str, object]:
+    defines = dict(flag[2:].partition("=")[::2] for flag in row.flags if flag.startswith("-D"))
+    spec = dict(pair.split("=") for pair in row.spec.split(",")) if row.spec else {}
+    return {"name": row.name, "path": str(row.folder / row.path), "defines": defines, "spec": spec,
+            "include": [flag[2:] for flag in row.flags if flag.startswith("-I")]}
+
+
+def measure_stats(chosen: Sequence[Row]) -> list[Goal]:
+    with tempfile.NamedTemporaryFile("w", suffix=".json") as manifest:
+        json.dump({"version": 1, "shaders": [manifest_entry(row) for row in chosen]}, manifest)
+        manifest.flush()
+        start = time.monotonic()
+        output_of([WAVECC, "stats", "-j2", "--manifest", manifest.name])
+        return [Goal(f"seconds for `wavecc stats` on {len(chosen)} rows, two threads", time.monotonic() - start, 5)]
