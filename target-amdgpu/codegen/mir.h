@@ -2,15 +2,16 @@
  *
  * Values. A Value is the content of one 32-bit register, and is defined once. A tuple is a run of
  * consecutive Values, so any part of one can be named without an instruction, and each part lives only as
- * long as it is needed. A 16-bit number sits in either half of a Value. A lane mask is one or two scalar Values.
- * EXEC, SCC, M0 and VCC are not Values: instructions name them, or imply them as the opcode table says.
- * Whatever is put in SCC, M0 or VCC is used in the same block.
+ * long as it is needed. A 16-bit number sits in either half of a Value. A lane mask is one or two scalar
+ * Values. EXEC, SCC, M0 and VCC are not Values: instructions name them, or imply them as the opcode table
+ * says. Whatever is put in SCC, M0 or VCC is used in the same block.
  *
  * Control flow. Blocks stand in the order of the final code, and only a loop's back edges lead backwards.
  * They are joined by two graphs. Lanes follow the logical one, and vector Values live on it. The wave follows
  * the linear one, which passes through both arms of a divergent `if`, and scalar Values live on it.
- * Neither graph has a critical edge. Every block ends in its branches or in s_endpgm. A block that leads to a
- * logical join keeps its lanes in EXEC up to its branch, since moves for that edge are put there.
+ * Neither graph has a critical edge. Every block ends in its branches or in s_endpgm. A logical block starts
+ * with its lanes in EXEC. If it leads to a logical join they are still there at its branch, since moves for
+ * that edge are put there.
  *
  * Whole-wave Values are VGPRs whose inactive lanes matter too. They stay within one block, and never share
  * a register with a vector Value. While EXEC holds more than the block's lanes, no vector Value is defined,
@@ -27,6 +28,9 @@ typedef uint32_t Value;
 enum { NO_VALUE = 0, MAX_TUPLE = 16 };
 
 typedef enum Bank { BANK_SCALAR, BANK_VECTOR, BANK_WHOLE_WAVE, BANK_COUNT } Bank;
+
+/* Whole-wave Values are few, and have registers set aside for them. */
+enum { ALLOCATED_BANKS = BANK_WHOLE_WAVE };
 
 typedef enum MirOperandKind {
     MIR_ABSENT, /* an unused slot: `off` or `null`. As a result, a carry or mask that nobody wants */
@@ -74,7 +78,7 @@ typedef enum MirKind {
     MIR_DATA_ADDRESS,
 
     /* The rest are made by the passes of this folder. From spilling on, a Value may be defined again. */
-    MIR_SPILL,  /* puts its source into the slot `memory.offset` */
+    MIR_SPILL,  /* puts its source into the slot `memory.offset`: a lane, or a byte offset in scratch */
     MIR_RELOAD, /* and this brings it back */
     MIR_MOVES,  /* result i is source i, one register each, all at once */
 } MirKind;
@@ -82,6 +86,7 @@ typedef enum MirKind {
 typedef enum MirFlag {
     MIR_EARLY_CLOBBER = 1 << 0, /* no result shares a register with a source. ISA_APART implies it */
     MIR_TIED = 1 << 1,          /* result 0 starts where source `tied` does; see mir_tie */
+    MIR_PAIRED = 1 << 2,        /* from scheduling: meant to be issued together with the next instruction */
 } MirFlag;
 
 /* Memory is divided into up to 32 classes that do not overlap. Two instructions keep their order if one
@@ -120,8 +125,9 @@ typedef struct MirInstruction {
         uint32_t target;     /* of a branch: a block */
     };
     uint32_t result_count, source_count;
-    const ImageFields *image; /* all but the addresses */
-    MirOperand operands[];    /* results, then sources */
+    uint16_t demand[ALLOCATED_BANKS]; /* from liveness: the registers in use here, at most UINT16_MAX */
+    const ImageFields *image;         /* all but the addresses */
+    MirOperand operands[];            /* results, then sources */
 } MirInstruction;
 
 static inline MirOperand *mir_results(const MirInstruction *instruction)
@@ -133,6 +139,21 @@ static inline MirOperand *mir_sources(const MirInstruction *instruction)
 {
     return mir_results(instruction) + instruction->result_count;
 }
+
+#define FOR_EACH_OPERAND(operand, first, count)                                                      \
+    for (MirOperand *operand = (first), *operand##_end = operand + (count); operand < operand##_end; \
+         operand++)
+#define FOR_EACH_RESULT(result, instruction) \
+    FOR_EACH_OPERAND (result, mir_results(instruction), (instruction)->result_count)
+#define FOR_EACH_SOURCE(source, instruction) \
+    FOR_EACH_OPERAND (source, mir_sources(instruction), (instruction)->source_count)
+#define FOR_EACH_RESULT_AND_SOURCE(operand, instruction) \
+    FOR_EACH_OPERAND (operand, mir_results(instruction), \
+                      (instruction)->result_count + (instruction)->source_count)
+
+/* Runs for no Value unless the operand is a MIR_VALUE. */
+#define FOR_EACH_VALUE(each, operand) \
+    for (Value each = (operand)->value, each##_end = mir_values_end(operand); each < each##_end; each++)
 
 typedef enum Graph { GRAPH_LINEAR, GRAPH_LOGICAL, GRAPH_COUNT } Graph;
 
@@ -169,6 +190,16 @@ typedef struct ValueInfo {
     uint8_t index, size; /* its place in the tuple that it was made with */
 } ValueInfo;
 
+typedef enum MirStage { STAGE_SELECTED, STAGE_SPILLED, STAGE_ALLOCATED, STAGE_CODE } MirStage;
+
+/* The registers that allocation does not hand out. They come after those that it does. */
+typedef struct ReservedRegisters {
+    uint32_t whole_wave_count; /* VGPRs for whole-wave Values */
+    uint32_t lane_count;       /* VGPRs after those, whose lanes are the slots of spilled scalars */
+    uint32_t first_vgpr;
+    uint32_t spare_sgpr; /* for what happens between two instructions of the IR */
+} ReservedRegisters;
+
 typedef struct MirFunction {
     /* Set by the caller. Each pass gives back what it took from `scratch`. */
     Arena *arena, *scratch;
@@ -186,7 +217,8 @@ typedef struct MirFunction {
     FinishedKernel kernel;
 
     struct Liveness *liveness;
-    struct Allocation *allocation;
+    ReservedRegisters reserved;
+    MirStage stage;
 } MirFunction;
 
 /* Operands. */
@@ -198,6 +230,31 @@ static inline MirOperand mir_slice(MirOperand tuple, unsigned first, unsigned si
     tuple.value += first;
     tuple.size = (uint8_t)size;
     return tuple;
+}
+
+/* A single Value as an operand. */
+static inline MirOperand mir_value(const MirFunction *function, Value value)
+{
+    return (MirOperand){
+        .kind = MIR_VALUE, .value = value, .size = 1, .bank = function->values.items[value].bank};
+}
+
+/* Register `index` of an operand of any kind, without its modifiers. */
+MirOperand mir_component(MirOperand operand, unsigned index);
+
+static inline bool mir_is_in_bank(const MirOperand *operand, Bank bank)
+{
+    return operand->kind == MIR_VALUE && operand->bank == bank;
+}
+
+static inline Value mir_values_end(const MirOperand *operand)
+{
+    return operand->kind == MIR_VALUE ? operand->value + operand->size : NO_VALUE;
+}
+
+static inline bool mir_dies(const MirOperand *operand, Value value)
+{
+    return operand->dying >> (value - operand->value) & 1;
 }
 
 static inline MirOperand mir_constant(uint64_t bits, unsigned size)
@@ -237,6 +294,23 @@ static inline void mir_tie(MirInstruction *instruction, unsigned source)
     instruction->tied = (uint8_t)source;
 }
 
+/* A copy of one operand to another, in no block yet. */
+MirInstruction *mir_new_copy(MirFunction *function, MirOperand result, MirOperand source, Location location);
+
+/* How many phis open the block, and the index of its first branch (or its length, if it has none). */
+uint32_t mir_phi_count(const MirBlock *block);
+uint32_t mir_branch_index(const MirBlock *block);
+
+void mir_insert_before_branch(MirFunction *function, uint32_t block, MirInstruction *instruction);
+
+/* The registers at which a tuple may start are the multiples of this. */
+unsigned mir_alignment(const MirFunction *function, Bank bank, unsigned size);
+
+static inline bool mir_clobbers_early(const MirInstruction *instruction)
+{
+    return instruction->flags & MIR_EARLY_CLOBBER || opcode_is(instruction->opcode, ISA_APART);
+}
+
 /* Appends instructions to a block, giving each the location and the mode. */
 typedef struct MirBuilder {
     MirFunction *function;
@@ -252,7 +326,10 @@ MirInstruction *mir_emit_pseudo(MirBuilder *builder, MirKind kind, uint32_t resu
                                 uint32_t operand_count, const MirOperand *operands);
 
 /* The last two arguments of those: `mir_emit(builder, V_ADD_F32, 1, MIR_OPERANDS(sum, x, y))`. */
-#define MIR_OPERANDS(...) \
-    sizeof((MirOperand[]){__VA_ARGS__}) / sizeof(MirOperand), (const MirOperand[]){__VA_ARGS__}
+#define MIR_OPERANDS(...)                                                          \
+    sizeof((MirOperand[]){__VA_ARGS__}) / sizeof(MirOperand), (const MirOperand[]) \
+    {                                                                              \
+        __VA_ARGS__                                                                \
+    }
 
 #endif

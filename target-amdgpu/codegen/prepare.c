@@ -1,0 +1,130 @@
+/* Preparing selected code for allocation: copies take the awkward cases away from the passes that follow.
+ *
+ * Afterwards a phi is one register wide, stands at a real join, and has no source from another bank. A tied
+ * source is a Value of the result's bank that the instruction names nowhere else. Two tuples that one
+ * instruction reads are the same or have nothing in common.
+ *
+ * Gives: liveness, and the registers of whole-wave Values. */
+#include "target-amdgpu/codegen/passes.h"
+
+#include "target-amdgpu/codegen/liveness.h"
+#include "target-amdgpu/codegen/whole_wave.h"
+
+static void append(MirFunction *function, MirInstructions *list, MirInstruction *instruction)
+{
+    VECTOR_PUSH(function->arena, list, instruction);
+}
+
+/* Points `source` at a fresh Value of `bank`, and returns the copy that defines it. */
+static MirInstruction *copy_source(MirFunction *function, MirOperand *source, Bank bank, Location location)
+{
+    MirOperand fresh = mir_new_value(function, bank, source->size);
+    MirInstruction *copy = mir_new_copy(function, fresh, *source, location);
+
+    fresh.modifiers = source->modifiers;
+    *source = fresh;
+    return copy;
+}
+
+static void split_phi(MirFunction *function, MirInstructions *list, MirInstruction *phi)
+{
+    if (phi->operands[0].size == 1) {
+        append(function, list, phi);
+        return;
+    }
+    for (unsigned index = 0; index < phi->operands[0].size; index++) {
+        MirInstruction *part = mir_new_instruction(function, MIR_PHI, 1, phi->source_count);
+
+        for (uint32_t i = 0; i <= phi->source_count; i++)
+            part->operands[i] = mir_component(phi->operands[i], index);
+        part->location = phi->location;
+        append(function, list, part);
+    }
+}
+
+static void copy_foreign_phi_sources(MirFunction *function, uint32_t block)
+{
+    const MirBlock *join = &function->blocks.items[block];
+
+    for (uint32_t index = 0, count = mir_phi_count(join); index < count; index++) {
+        MirInstruction *phi = join->instructions.items[index];
+        Bank bank = phi->operands[0].bank;
+
+        for (uint32_t i = 0; i < phi->source_count; i++) {
+            MirOperand *source = &mir_sources(phi)[i];
+
+            if (source->kind == MIR_REGISTER || (source->kind == MIR_VALUE && source->bank != bank))
+                mir_insert_before_branch(function, join->predecessors[bank_graph(bank)].items[i],
+                                         copy_source(function, source, bank, phi->location));
+        }
+    }
+}
+
+static bool overlap(const MirOperand *a, const MirOperand *b)
+{
+    return a->value < mir_values_end(b) && b->value < mir_values_end(a);
+}
+
+static bool tie_needs_copy(const MirInstruction *instruction)
+{
+    const MirOperand *result = mir_results(instruction), *tied = &mir_sources(instruction)[instruction->tied];
+
+    /* The allocator copies a source that lives on by itself, but only into the result. */
+    if (!mir_is_in_bank(tied, result->bank) || tied->size != result->size || result->bank == BANK_WHOLE_WAVE)
+        return true;
+    FOR_EACH_SOURCE (source, instruction)
+        if (source != tied && overlap(source, tied))
+            return true;
+    return false;
+}
+
+static bool straddles_earlier_tuple(const MirInstruction *instruction, const MirOperand *source)
+{
+    for (const MirOperand *other = mir_sources(instruction); other < source; other++)
+        if (other->size > 1 && overlap(other, source) &&
+            (other->value != source->value || other->size != source->size))
+            return true;
+    return false;
+}
+
+static void separate_sources(MirFunction *function, MirInstructions *list, MirInstruction *instruction)
+{
+    if (instruction->flags & MIR_TIED && tie_needs_copy(instruction))
+        append(function, list,
+               copy_source(function, &mir_sources(instruction)[instruction->tied],
+                           instruction->operands[0].bank, instruction->location));
+    FOR_EACH_SOURCE (source, instruction)
+        if (source->size > 1 && straddles_earlier_tuple(instruction, source))
+            append(function, list, copy_source(function, source, source->bank, instruction->location));
+}
+
+static void prepare_block(MirFunction *function, MirBlock *block)
+{
+    MirInstructions old = block->instructions, list = {0};
+    uint32_t phi_count = mir_phi_count(block);
+
+    VECTOR_RESERVE(function->arena, &list, old.count);
+    for (uint32_t i = 0; i < phi_count; i++) {
+        if (old.items[i]->source_count == 1)
+            old.items[i]->kind = MIR_COPY;
+        else
+            split_phi(function, &list, old.items[i]);
+    }
+    for (uint32_t i = 0; i < old.count; i++) {
+        if (old.items[i]->kind == MIR_MACHINE)
+            separate_sources(function, &list, old.items[i]);
+        if (old.items[i]->kind != MIR_PHI)
+            append(function, &list, old.items[i]);
+    }
+    block->instructions = list;
+}
+
+void codegen_prepare(MirFunction *function)
+{
+    for (uint32_t block = 0; block < function->blocks.count; block++)
+        copy_foreign_phi_sources(function, block);
+    for (uint32_t block = 0; block < function->blocks.count; block++)
+        prepare_block(function, &function->blocks.items[block]);
+    liveness_compute(function);
+    whole_wave_assign(function);
+}

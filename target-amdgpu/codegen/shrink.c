@@ -1,0 +1,142 @@
+/* Shorter encodings, now that the registers are known. They are also the ones that can be paired.
+ *
+ * The encoder picks the shortest form of an opcode by itself. This pass changes the opcode or the order of
+ * the sources where that makes a shorter form possible. */
+#include "target-amdgpu/codegen/passes.h"
+
+#include "support/bits.h"
+#include "target-amdgpu/isa/constants.h"
+#include "target-amdgpu/isa/encoding.h"
+
+typedef struct MultiplyAdd {
+    Opcode general, accumulating, constant_addend, constant_factor;
+} MultiplyAdd;
+
+static const MultiplyAdd multiply_adds[] = {
+    {V_FMA_F32, V_FMAC_F32, V_FMAAK_F32, V_FMAMK_F32},
+    {V_FMA_F16, V_FMAC_F16, V_FMAAK_F16, V_FMAMK_F16},
+    {V_DOT2_F32_F16, V_DOT2ACC_F32_F16, NO_OPCODE, NO_OPCODE},
+};
+
+static void exchange(Operand *a, Operand *b)
+{
+    Operand first = *a;
+
+    *a = *b;
+    *b = first;
+}
+
+static bool same_register(const Operand *a, const Operand *b)
+{
+    return a->kind == OPERAND_REGISTER && b->kind == OPERAND_REGISTER && a->first == b->first;
+}
+
+static void adopt_if_short(const Target *target, Instruction *instruction, const Instruction *candidate)
+{
+    if (opcode_exists(target, candidate->opcode) && instruction_fits_short_form(target, candidate))
+        *instruction = *candidate;
+}
+
+/* a * b + c  ->  v_fmac if c is the destination, v_fmaak if c is a constant, v_fmamk if a is one.
+ * The last two take a literal, so they are no longer than the general form even for an inline constant. */
+static void shrink_multiply_add(const Target *target, Instruction *instruction, const MultiplyAdd *forms)
+{
+    Instruction candidate = *instruction;
+    Operand *sources = candidate.src;
+
+    if (sources[0].modifiers | sources[1].modifiers | sources[2].modifiers | candidate.dst[0].modifiers ||
+        candidate.dpp.kind)
+        return;
+    if (!operand_is_vgpr(&sources[1]))
+        exchange(&sources[0], &sources[1]);
+    if (same_register(&candidate.dst[0], &sources[2])) {
+        candidate.opcode = forms->accumulating;
+        sources[2] = (Operand){0};
+    } else if (sources[2].kind == OPERAND_CONSTANT) {
+        candidate.opcode = forms->constant_addend;
+    } else if (sources[0].kind == OPERAND_CONSTANT) {
+        candidate.opcode = forms->constant_factor;
+        exchange(&sources[0], &sources[1]);
+    } else {
+        return;
+    }
+    adopt_if_short(target, instruction, &candidate);
+}
+
+/* a + -b  ->  a - b, which needs no modifier. The sign of a NaN is not defined for either. */
+static void fold_negation(Instruction *instruction)
+{
+    Operand *sources = instruction->src;
+    bool is_half = instruction->opcode == V_ADD_F16;
+
+    if (sources[0].modifiers == 0 && sources[1].modifiers == MODIFIER_NEGATE)
+        instruction->opcode = is_half ? V_SUB_F16 : V_SUB_F32;
+    else if (sources[0].modifiers == MODIFIER_NEGATE && sources[1].modifiers == 0)
+        instruction->opcode = is_half ? V_SUBREV_F16 : V_SUBREV_F32;
+    else
+        return;
+    sources[0].modifiers = sources[1].modifiers = 0;
+}
+
+static void shrink_vector(const Target *target, Instruction *instruction)
+{
+    Family family = opcode_family(instruction->opcode);
+
+    for (size_t i = 0; i < COUNT_OF(multiply_adds); i++)
+        if (instruction->opcode == multiply_adds[i].general)
+            shrink_multiply_add(target, instruction, &multiply_adds[i]);
+    if (instruction->opcode == V_ADD_F32 || instruction->opcode == V_ADD_F16)
+        fold_negation(instruction);
+
+    /* The short forms want a VGPR in src1. */
+    if ((family == FAMILY_VOP2 || family == FAMILY_VOPC) && !operand_is_vgpr(&instruction->src[1]) &&
+        operand_is_vgpr(&instruction->src[0]) && !instruction->dpp.kind) {
+        Instruction candidate = *instruction;
+
+        candidate.opcode = opcode_swapped(instruction->opcode);
+        exchange(&candidate.src[0], &candidate.src[1]);
+        adopt_if_short(target, instruction, &candidate);
+    }
+}
+
+static bool is_short_literal(const Operand *operand)
+{
+    return operand->kind == OPERAND_CONSTANT && !constant_is_inline(SLOT_B32, operand->value) &&
+           (uint32_t)sign_extend(operand->value, 16) == operand->value;
+}
+
+static void use_immediate(Instruction *instruction, Opcode opcode, uint64_t value)
+{
+    instruction->opcode = opcode;
+    instruction->immediate = (uint16_t)value;
+    instruction->src[0] = instruction->src[1] = (Operand){0};
+}
+
+static void shrink_scalar(Instruction *instruction)
+{
+    const Operand *sources = instruction->src;
+
+    if (instruction->opcode == S_MOV_B32 && is_short_literal(&sources[0]))
+        use_immediate(instruction, S_MOVK_I32, sources[0].value);
+    for (unsigned i = 0; i < 2 && (instruction->opcode == S_ADD_CO_I32 || instruction->opcode == S_MUL_I32);
+         i++)
+        if (is_short_literal(&sources[i]) && same_register(&instruction->dst[0], &sources[1 - i]))
+            use_immediate(instruction, instruction->opcode == S_MUL_I32 ? S_MULK_I32 : S_ADDK_CO_I32,
+                          sources[i].value);
+}
+
+void codegen_shrink(MirFunction *function)
+{
+    for (uint32_t block = 0; block < function->blocks.count; block++) {
+        const CodeList *list = &function->blocks.items[block].code;
+
+        for (uint32_t i = 0; i < list->count; i++) {
+            Instruction *instruction = &list->items[i]->instruction;
+
+            if (opcode_is_valu(instruction->opcode))
+                shrink_vector(function->target, instruction);
+            else
+                shrink_scalar(instruction);
+        }
+    }
+}

@@ -1,0 +1,10 @@
+/* Slots for spilled Values: lanes of reserved VGPRs for scalar ones, and scratch memory for vector ones. */
+#ifndef WAVECC_TARGET_AMDGPU_CODEGEN_SPILL_SLOTS_H
+#define WAVECC_TARGET_AMDGPU_CODEGEN_SPILL_SLOTS_H
+
+#include "target-amdgpu/codegen/mir.h"
+
+/* Gives each MIR_SPILL and MIR_RELOAD of `bank` its slot, reserves the room, and counts the spills. */
+void spill_slots_assign(MirFunction *function, Bank bank);
+
+#endif
