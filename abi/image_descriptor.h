@@ -15,6 +15,7 @@ enum {
     IMAGE_ADDRESS_SHIFT = 8, /* a descriptor holds an address without its low bits */
     IMAGE_TYPE_BASE = 8,     /* the type field holds this plus an ImageType */
     LOD_FRACTION_BITS = 8,
+    MAX_IMAGE_EXTENT = 1 << 15, /* so a negative coordinate is outside, whether it has 16 bits or 32 */
     CUBE_FACES = 6,
     CUBE_LAYER_STRIDE = 8, /* a sample names a face as 8 * cube + face; loads and stores use 6 */
 };

@@ -77,6 +77,7 @@ typedef struct ImageShape {
     ImageDimension dimension;
     bool arrayed, multisampled, shadow;
     bool sampled_without_return; /* so it must be bound as a linked resource */
+    bool sampled_with_return;    /* so it must not; only the frontend needs this */
     DataKind texel_kind;
     const char *format; /* the layout qualifier, such as "rgba8"; NULL if there is none */
 } ImageShape;

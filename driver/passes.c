@@ -40,6 +40,15 @@ static Arena *spare_arena(Pipeline *pipeline)
     return arena;
 }
 
+/* This comes before building, which needs to know the size of each image's descriptor. */
+static void lay_out_interface(Pipeline *pipeline)
+{
+    wavecc_result *result = pipeline->result;
+
+    interface_lay_out(&result->shader->interface, pipeline->options->compact_images, &result->arena);
+    result->interface = &result->shader->interface;
+}
+
 static void parse(Pipeline *pipeline)
 {
     if (pipeline->probes->source_is_dag)
@@ -48,6 +57,7 @@ static void parse(Pipeline *pipeline)
         frontend_parse(pipeline->result->shader, &pipeline->frontend, &pipeline->arenas[pipeline->current]);
     if (!pipeline->program)
         escape_leave(&pipeline->result->escape, OUTCOME_BAD_INPUT);
+    lay_out_interface(pipeline);
 }
 
 static void read_dag(Pipeline *pipeline, Dag *dag)
@@ -57,6 +67,7 @@ static void read_dag(Pipeline *pipeline, Dag *dag)
 
     dag_parse(dag, text, sources_add_file(&pipeline->result->sources, source.path, text, NO_LOCATION),
               &pipeline->scratch);
+    lay_out_interface(pipeline);
 }
 
 static void build(Pipeline *pipeline)
@@ -76,8 +87,6 @@ static void build(Pipeline *pipeline)
     if (fault)
         diagnose_fatal(&result->diagnostics, NO_LOCATION, "%s: %s", pipeline->preprocessor.source.path,
                        fault);
-    interface_lay_out(&result->shader->interface, pipeline->options->compact_images, &result->arena);
-    result->interface = &result->shader->interface;
 }
 
 /* Returns whether the pass made a new DAG. */

@@ -2,7 +2,7 @@
  * halves become a loop that computes the new value and swaps it in if the old one is still there. */
 #include "lower/lowering.h"
 
-static Ref updated_value(Dag *dag, Atomic atomic, Ref old, Ref operand)
+Ref updated_value(Dag *dag, Atomic atomic, Ref old, Ref operand)
 {
     switch (atomic) {
     case ATOMIC_FADD: return dag_binary(dag, OP_FADD, old, operand);
@@ -10,6 +10,27 @@ static Ref updated_value(Dag *dag, Atomic atomic, Ref old, Ref operand)
     case ATOMIC_FMAX: return dag_binary(dag, OP_FMAX, old, operand);
     default: return operand;
     }
+}
+
+/* The first guess is zero rather than a load, which could be stale and would look like a race. */
+SwapLoop open_swap_loop(Dag *dag, ValueType type)
+{
+    SwapLoop loop = {.expected = dag_constant(dag, type, 0)};
+
+    loop.region = dag_open_loop(dag, &loop.expected, 1, HINT_KEEP_LOOP);
+    return loop;
+}
+
+Ref close_swap_loop(Dag *dag, SwapLoop loop, Ref found, Ref result)
+{
+    Region test = dag_open_if(dag, dag_binary(dag, OP_IEQ, found, loop.expected), 0);
+
+    dag_exit(dag, loop.region, (Refs){&result, 1});
+    dag_else(dag);
+    dag_exit(dag, test, (Refs){0});
+    dag_close(dag);
+    dag_continue(dag, (Refs){&found, 1});
+    return dag_close(dag).items[0];
 }
 
 /* `shift` says where in the word a half lies, and is NO_REF for a double. */
@@ -22,9 +43,8 @@ static Ref compare_swap_loop(Lowering *lowering, Node node, Ref shift)
     load.type = (uint8_t)type;
     load.flags &= (uint16_t)low_mask(ACCESS_ATOMIC_SHIFT);
 
-    /* The first guess is zero rather than a load, which could be stale and would look like a race. */
-    Ref expected = dag_constant(dag, type, 0);
-    Region loop = dag_open_loop(dag, &expected, 1, HINT_KEEP_LOOP);
+    SwapLoop loop = open_swap_loop(dag, type);
+    Ref expected = loop.expected;
     Ref old = shift ? narrow(lowering, dag_binary(dag, OP_SRL, expected, shift), VALUE_B16) : expected;
     Ref wanted = updated_value(dag, node_atomic(&node), old, node.arg[2]);
 
@@ -38,16 +58,7 @@ static Ref compare_swap_loop(Lowering *lowering, Node node, Ref shift)
     Node swap = access_with_value(load, true, dag_pair(dag, wanted, expected));
 
     swap.flags |= ATOMIC_COMPARE_SWAP << ACCESS_ATOMIC_SHIFT;
-
-    Ref found = dag_emit(dag, swap);
-    Region test = dag_open_if(dag, dag_binary(dag, OP_IEQ, found, expected), 0);
-
-    dag_exit(dag, loop, (Refs){&old, 1});
-    dag_else(dag);
-    dag_exit(dag, test, (Refs){0});
-    dag_close(dag);
-    dag_continue(dag, (Refs){&found, 1});
-    return dag_close(dag).items[0];
+    return close_swap_loop(dag, loop, dag_emit(dag, swap), old);
 }
 
 /* Moves the access back to the start of its word. */

@@ -4,7 +4,7 @@
  * access names its instruction family. This file only decides which topic a node belongs to.
  *
  * Needs: divergence, known bits.  Keeps: the order of effects.  Cost: one forward sweep. */
-#include "lower/lowering.h"
+#include "lower/image.h"
 #include "lower/passes.h"
 
 /* With one wave to a workgroup, a barrier has nobody to wait for. */
@@ -45,6 +45,7 @@ static Ref lower_node(Lowering *lowering, Node node)
     case OP_STORE: lower_store(lowering, node); return NO_REF;
     case OP_ATOMIC: return lower_atomic(lowering, node);
     case OP_BARRIER: return is_needless_barrier(lowering) ? NO_REF : dag_emit(lowering->out, node);
+    case OP_QUERY_IMAGE: return lower_image_query(lowering, node);
     case OP_EXTRACT: return lower_extract(lowering, node);
     case OP_ZERO_EXTEND:
     case OP_SIGN_EXTEND: return lower_extension(lowering, node, type);
@@ -95,6 +96,8 @@ bool lower_dag(Dag *out, const Dag *in, Arena *scratch)
         lowering.current = ref;
         if (node.op == OP_CONCAT)
             rewrite_define(rewrite, ref, lower_concat(&lowering, node, rewrite_list(rewrite, ref)));
+        else if (op_accesses_image((Op)node.op))
+            rewrite_define(rewrite, ref, lower_image(&lowering, node));
         else if (op_is(node.op, IS_CONTROL) || op_table[node.op].operands == OPERAND_LIST)
             rewrite_copy(rewrite, ref);
         else

@@ -25,6 +25,7 @@ typedef struct Lowering {
     Divergence divergence; /* of the input */
     KnownBitsCache known;  /* of the output */
     Writes writes;
+    uint8_t *texel_uses; /* of the input, made on demand */
 } Lowering;
 
 static inline KnownBits lowering_known(Lowering *lowering, Ref value)
@@ -102,5 +103,16 @@ Node address_access(Lowering *lowering, Node node);
 
 /* Turns such a load into a store or an atomic operation on the same place. */
 Node access_with_value(Node load, bool is_atomic, Ref value);
+
+/* An atomic that the target lacks is a loop, which computes a new value from `expected` and compares and
+ * swaps. Closing it takes what that found, and gives `result` as it was in the round that succeeded. */
+typedef struct SwapLoop {
+    Region region;
+    Ref expected;
+} SwapLoop;
+
+SwapLoop open_swap_loop(Dag *dag, ValueType type);
+Ref updated_value(Dag *dag, Atomic atomic, Ref old, Ref operand);
+Ref close_swap_loop(Dag *dag, SwapLoop loop, Ref found, Ref result);
 
 #endif

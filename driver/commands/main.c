@@ -9,11 +9,15 @@
 #include <unistd.h>
 
 extern const Command compile_command;
+extern const Command run_command;
+extern const Command check_command;
 extern const Command stats_command;
 
 /* The first has no name, and is what runs when no other is named. */
 static const Command *const commands[] = {
     &compile_command,
+    &run_command,
+    &check_command,
     &stats_command,
 };
 
@@ -45,7 +49,7 @@ static void print_help(Invocation *invocation)
     command_write(invocation, "-", text_string(&text));
 }
 
-static void run_command(void *context)
+static void run_chosen_command(void *context)
 {
     Process *process = context;
     Invocation *invocation = &process->invocation;
@@ -85,7 +89,7 @@ int main(int count, char **arguments)
     (void)signal(SIGXFSZ, SIG_IGN);
 
     /* Threads of the command may still use the arena after an escape, so only a finished one releases it. */
-    switch (escape_run(&escape, run_command, &process)) {
+    switch (escape_run(&escape, run_chosen_command, &process)) {
     case OUTCOME_FINISHED: arena_release(&arena); return process.status;
     case OUTCOME_BAD_INPUT: exit(STATUS_BAD_INPUT);
     case OUTCOME_OUT_OF_MEMORY: (void)fputs("wavecc: error: out of memory\n", stderr); exit(STATUS_BAD_INPUT);

@@ -32,7 +32,7 @@ typedef struct BuiltinOperand {
     Location location;
     const uint64_t *constant; /* its components as the parameter's type, if it is a constant expression */
     uint32_t qualifiers;      /* MEMORY_QUALIFIER_, of a PARAMETER_MEMORY or an image */
-    uint32_t image_format;    /* of an image: as it was declared */
+    const char *image_format; /* of an image: as it was declared, or NULL */
 } BuiltinOperand;
 
 typedef struct BuiltinUse {
@@ -53,7 +53,7 @@ bool builtin_is_constant(const Signature *signature);
 typedef struct BuiltinArgument {
     Ref *components; /* of the parameter's type; those of a PARAMETER_OUT are to be filled */
     Node load;       /* of a PARAMETER_MEMORY, in place of them: the LOAD that would read it, not emitted */
-    uint32_t qualifiers, image_format; /* as in BuiltinOperand */
+    uint32_t qualifiers; /* as in BuiltinOperand */
 } BuiltinArgument;
 
 /* The location and the float flags of the new nodes are the DAG's. */

@@ -1,11 +1,9 @@
 /* Atomics on buffers and shared variables, and barriers (sections 8.11, 8.16 and 8.17 of the GLSL
  * specification, with their extensions for wider types and for scopes). */
-#include "abi/port.h"
 #include "frontend/builtins/formulas.h"
 #include "frontend/builtins/ordering.h"
 
-/* Tells the race sanitizer of something that leaves no trace in machine code. */
-static void tell_sanitizer(Dag *dag, PortMessage message)
+void tell_sanitizer(Dag *dag, PortMessage message)
 {
     if (!dag->shader->sanitize)
         return;
@@ -20,10 +18,7 @@ static void tell_sanitizer(Dag *dag, PortMessage message)
                          .immediate = PORT_SEND});
 }
 
-/* Atomics. The variant is an Atomic, in its form for signed integers, or one of these. */
-enum { ATOMIC_READ = ATOMIC_FMAX + 1, ATOMIC_WRITE };
-
-static Atomic atomic_for_scalar(Atomic atomic, Scalar scalar)
+Atomic atomic_for_scalar(Atomic atomic, Scalar scalar)
 {
     bool is_float = scalar_is_float(scalar), is_signed = scalar_is_signed(scalar);
 
@@ -35,9 +30,9 @@ static Atomic atomic_for_scalar(Atomic atomic, Scalar scalar)
     }
 }
 
-static OrderingUse ordering_use(const Builtin *row)
+OrderingUse atomic_ordering_use(unsigned variant)
 {
-    switch (row->variant) {
+    switch (variant) {
     case ATOMIC_READ: return ORDERING_OF_LOAD;
     case ATOMIC_WRITE: return ORDERING_OF_STORE;
     case ATOMIC_COMPARE_SWAP: return ORDERING_OF_COMPARE_SWAP;
@@ -48,7 +43,7 @@ static OrderingUse ordering_use(const Builtin *row)
 /* The memory and the values come before the scope. */
 static unsigned scope_index(const Builtin *row)
 {
-    return row->variant == ATOMIC_READ ? 1 : row->variant == ATOMIC_COMPARE_SWAP ? 3 : 2;
+    return 1 + atomic_value_count(row->variant);
 }
 
 static Extension extension_for_atomic(const Language *language, unsigned variant, Scalar scalar)
@@ -79,7 +74,7 @@ static bool check_atomic(const BuiltinUse *use)
                                                    parameter_type(use->signature, 0)->scalar)))
         return false;
     return use->signature->parameter_count == scope_index(row) ||
-           ordering_check(use, scope_index(row), ordering_use(row));
+           ordering_check(use, scope_index(row), atomic_ordering_use(row->variant));
 }
 
 /* The access itself, but for its scope. */
@@ -113,7 +108,7 @@ static void expand_atomic(const BuiltinCall *call)
     MemoryScope widest = dag_type(dag, node.arg[0]) == VALUE_PTR32 ? SCOPE_WORKGROUP : SCOPE_DEVICE;
 
     if (call->signature->parameter_count > scope_index(row))
-        ordering = ordering_read(call, scope_index(row), ordering_use(row));
+        ordering = ordering_read(call, scope_index(row), atomic_ordering_use(row->variant));
     node.flags = (uint16_t)((node.flags & ~ACCESS_SCOPE) | MIN(ordering.scope, widest) |
                             (ordering.is_volatile ? ACCESS_VOLATILE : 0));
 

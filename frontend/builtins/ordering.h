@@ -3,6 +3,7 @@
 #ifndef WAVECC_FRONTEND_BUILTINS_ORDERING_H
 #define WAVECC_FRONTEND_BUILTINS_ORDERING_H
 
+#include "abi/port.h"
 #include "frontend/builtins/rows.h"
 
 /* What the arguments belong to. A compare-and-swap has a second storage and semantics, for when it fails. */
@@ -31,5 +32,20 @@ MemoryScope ordering_read_scope(const BuiltinCall *call, unsigned index);
 /* Emits the ordering's fence in those of `directions` that it has: FENCE_RELEASE before the operation, and
  * FENCE_ACQUIRE after it. */
 void ordering_fence(Dag *dag, Ordering ordering, uint32_t directions);
+
+/* The variant of an atomic's row is an Atomic, in its form for signed integers, or one of these. */
+enum { ATOMIC_READ = ATOMIC_FMAX + 1, ATOMIC_WRITE };
+
+Atomic atomic_for_scalar(Atomic atomic, Scalar scalar);
+OrderingUse atomic_ordering_use(unsigned variant);
+
+/* How many values come between the memory and the scope. */
+static inline unsigned atomic_value_count(unsigned variant)
+{
+    return variant == ATOMIC_READ ? 0 : variant == ATOMIC_COMPARE_SWAP ? 2 : 1;
+}
+
+/* Tells the race sanitizer of something that leaves no trace in machine code. */
+void tell_sanitizer(Dag *dag, PortMessage message);
 
 #endif

@@ -119,6 +119,8 @@ struct Builtin {
     X(dot_product)        \
     X(memory)             \
     X(subgroup)           \
+    X(image_texture)      \
+    X(image_storage)      \
     X(ballot)
 
 #define X(topic) extern const Builtin topic##_builtins[];

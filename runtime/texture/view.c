@@ -109,7 +109,8 @@ const char *view_encode(DescriptorLayout layout, const ImageView *view, uint32_t
 
     if (view->samples > MAX_SAMPLES)
         return "an image can have at most 16 samples";
-    if (!encode_lower_half(layout, view, words) || (!compact && !encode_upper_half(layout, view, words)))
+    if (view->size[0] > MAX_IMAGE_EXTENT || view->size[1] > MAX_IMAGE_EXTENT ||
+        !encode_lower_half(layout, view, words) || (!compact && !encode_upper_half(layout, view, words)))
         return "the image is larger than the target's descriptor can describe";
     return compact ? why_not_compact(view) : NULL;
 }

@@ -1,0 +1,145 @@
+/* An AmberScript file, parsed: the compute part of the language of Google's Amber test runner.
+ *
+ * A script never changes once it is parsed, so it can be executed many times. */
+#ifndef WAVECC_DRIVER_AMBER_SCRIPT_H
+#define WAVECC_DRIVER_AMBER_SCRIPT_H
+
+#include "runtime/host/reference.h"
+#include "runtime/texture/view.h"
+#include "support/diagnostics.h"
+#include "wavecc.h"
+
+enum { AMBER_MAX_SLOTS = 16 /* of a 4x4 matrix */, AMBER_MAX_TOLERANCES = 4 };
+
+/* One number of an element. */
+typedef struct AmberSlot {
+    NumberType type;
+    uint8_t offset;
+} AmberSlot;
+
+typedef struct AmberType {
+    uint32_t size; /* of an element, with its padding */
+    uint32_t slot_count;
+    AmberSlot slots[AMBER_MAX_SLOTS];
+    NamedFormat format; /* without channels for a matrix */
+} AmberType;
+
+typedef struct AmberBuffer {
+    const char *name;
+    uint32_t index; /* in the script's list */
+    AmberType type;
+    uint64_t count; /* of elements */
+
+    /* It starts as this pattern, repeated; or as a series; or, with neither, as zeros. */
+    String pattern;
+    bool is_series;
+    WrittenNumber first, step;
+
+    bool has_shape;
+    ImageView image; /* its format is set only if the hardware has it */
+} AmberBuffer;
+
+typedef struct AmberShader {
+    const char *name;
+    wavecc_source source;
+} AmberShader;
+
+typedef struct AmberBinding {
+    Location location;
+    ResourceKind kind;
+    uint32_t set, binding, element;
+    const AmberBuffer *buffer, *linked;
+    const Sampler *sampler;
+    uint64_t offset, range; /* a range of UINT64_MAX reaches the end */
+    uint32_t base_level;
+} AmberBinding;
+
+enum { AMBER_LARGEST_SUBGROUP = UINT32_MAX };
+
+typedef struct AmberPipeline {
+    Location location;
+    uint32_t index; /* in the script's list */
+    const AmberShader *shader;
+    VECTOR(wavecc_specialization) specializations;
+    VECTOR(const char *) options;
+    uint32_t subgroup_size; /* 0: any */
+    bool full_subgroups;
+    bool clamp_indices;
+    VECTOR(AmberBinding) bindings;
+    const AmberBuffer *push_constants;
+} AmberPipeline;
+
+typedef enum AmberComparator { AMBER_EQ, AMBER_NE, AMBER_LT, AMBER_LE, AMBER_GT, AMBER_GE } AmberComparator;
+
+typedef enum AmberAction {
+    AMBER_RUN,
+    AMBER_REPEAT,
+    AMBER_COPY,
+    AMBER_EXPECT_VALUES,
+    AMBER_EXPECT_PIXELS,
+    AMBER_EXPECT_SAME_BYTES,
+    AMBER_EXPECT_RMSE,
+    AMBER_EXPECT_HISTOGRAM,
+} AmberAction;
+
+typedef struct AmberCommand {
+    AmberAction action;
+    Location location;
+
+    const AmberPipeline *pipeline;
+    uint32_t groups[3];
+
+    uint32_t repeat_count, body_length; /* the body is the commands that follow */
+
+    const AmberBuffer *buffer, *other;
+    uint64_t offset;               /* in bytes */
+    uint32_t corner[2], extent[2]; /* in pixels */
+    AmberComparator comparator;
+    VECTOR(WrittenNumber) values;
+    Tolerance tolerances[AMBER_MAX_TOLERANCES];
+    uint32_t tolerance_count;
+} AmberCommand;
+
+typedef struct AmberScript {
+    VECTOR(AmberBuffer *) buffers;
+    VECTOR(AmberPipeline *) pipelines;
+    VECTOR(AmberCommand) commands;
+} AmberScript;
+
+/* Reads a file that a script names. Returns 0 or an errno value, as file_read does. */
+typedef int AmberFileReader(Arena *arena, const char *path, size_t limit, String *contents);
+
+/* The script lives in the arena of the diagnostics. The first error leaves through that arena's Escape. */
+const AmberScript *amber_parse(Diagnostics *diagnostics, const char *path, String text,
+                               AmberFileReader *read_file);
+
+/* Takes a data type such as `vec3<float>[]`, or an image format. */
+bool amber_type_parse(AmberType *type, String name, bool std140);
+bool amber_type_equal(const AmberType *a, const AmberType *b);
+
+/* Where the `index`th number of a run of elements lies. */
+static inline uint64_t amber_value_offset(const AmberType *type, uint64_t index)
+{
+    return (index / type->slot_count * type->size) + type->slots[index % type->slot_count].offset;
+}
+
+static inline NumberType amber_value_type(const AmberType *type, uint64_t index)
+{
+    return type->slots[index % type->slot_count].type;
+}
+
+static inline uint64_t amber_buffer_bytes(const AmberBuffer *buffer)
+{
+    return buffer->count * buffer->type.size;
+}
+
+void amber_store(NumberType type, WrittenNumber number, uint8_t *bytes);
+
+/* `bytes` starts as zeros. */
+void amber_buffer_initialize(const AmberBuffer *buffer, uint8_t *bytes);
+
+/* Whether an EXPECT holds for these contents of its buffers. If not, appends what was found instead. */
+bool amber_expect(const AmberCommand *command, const uint8_t *bytes, const uint8_t *other_bytes,
+                  Text *failure);
+
+#endif

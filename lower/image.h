@@ -1,0 +1,23 @@
+/* What the files that lower images share. */
+#ifndef WAVECC_LOWER_IMAGE_H
+#define WAVECC_LOWER_IMAGE_H
+
+#include "dag/image.h"
+#include "lower/lowering.h"
+
+/* An access is the input's node, since its folds look at what its operands were made from. */
+Ref lower_image(Lowering *lowering, Node node);
+Ref lower_image_query(Lowering *lowering, Node query);
+
+/* The parts of an address that a cube changes. */
+typedef struct ImageAddress {
+    Ref gradients[6]; /* along one direction, then along the other */
+    Ref body[5];      /* coordinates, layer, sample, level */
+    uint32_t body_count;
+} ImageAddress;
+
+/* Turns a direction into a place on a face. The first two of each gradient's three places get its projection.
+ */
+void project_onto_cube(Dag *dag, ImageForm form, ImageAddress *address);
+
+#endif

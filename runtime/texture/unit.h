@@ -1,0 +1,49 @@
+/* The texture unit: what its parts share. runtime/texture_port.h says how the emulator calls it. */
+#ifndef WAVECC_RUNTIME_TEXTURE_UNIT_H
+#define WAVECC_RUNTIME_TEXTURE_UNIT_H
+
+#include "runtime/texture/view.h"
+#include "runtime/texture_port.h"
+
+DescriptorLayout texture_layout(const Target *target);
+
+/* One lane's work on one image. */
+typedef struct Lookup {
+    Wave *wave;
+    unsigned lane;
+    const ImageView *view;
+    const Sampler *sampler;
+
+    /* A cube's coordinates go from 1 to 2 across a face, and its layer is 8 * cube + face. */
+    float coordinates[MAX_AXES], layer;
+    int offsets[MAX_AXES];
+    float lod; /* before the sampler's bias and limits */
+    float lowest_lod;
+    bool compares;
+    float reference;
+} Lookup;
+
+/* The level of detail that changes of the coordinates, along two directions, call for. */
+float sample_lod(const Lookup *lookup, const float horizontal[MAX_AXES], const float vertical[MAX_AXES]);
+
+Texel sample_filtered(const Lookup *lookup);
+
+/* One component of each of the four texels that a linear filter would blend. */
+Texel sample_gathered(const Lookup *lookup, unsigned component);
+
+/* The index of the texel of the first level that is nearest. False if that is the border. */
+bool sample_nearest_index(const Lookup *lookup, uint64_t *index);
+
+/* Moves the components that `mask` names between a Texel and one lane of consecutive registers. */
+typedef struct DataRegisters {
+    unsigned first; /* VGPR */
+    unsigned mask;
+    bool d16, high_half;
+} DataRegisters;
+
+void data_write(Wave *wave, unsigned lane, DataRegisters data, const TexelFormat *format, Texel texel);
+Texel data_read(Wave *wave, unsigned lane, DataRegisters data, const TexelFormat *format);
+
+void texel_buffer_execute(Wave *wave, const Instruction *instruction);
+
+#endif
