@@ -1,0 +1,124 @@
+/* Comparisons. The vector unit has the opposite of each, so a negation costs nothing; the scalar unit needs
+ * none, since whoever reads SCC can read it either way. */
+#include "target-amdgpu/select/selector.h"
+
+typedef struct Comparison {
+    uint8_t op, bits;
+    uint16_t to_mask[2], to_exec[2]; /* Opcode: as it is, and negated */
+} Comparison;
+
+/* clang-format off */
+#define ROW(op, bits, name, opposite) \
+    {OP_##op, bits, {V_CMP_##name##bits, V_CMP_##opposite##bits}, {V_CMPX_##name##bits, V_CMPX_##opposite##bits}}
+#define INTEGERS(op, name, opposite) ROW(op, 32, name, opposite), ROW(op, 64, name, opposite)
+#define FLOATS(op, name, opposite)   ROW(op, 16, name, opposite), INTEGERS(op, name, opposite)
+
+static const Comparison comparisons[] = {
+    INTEGERS(IEQ, EQ_U,  NE_U),
+    INTEGERS(INE, NE_U,  EQ_U),
+    INTEGERS(ULT, LT_U,  GE_U),
+    INTEGERS(ULE, LE_U,  GT_U),
+    INTEGERS(SLT, LT_I,  GE_I),
+    INTEGERS(SLE, LE_I,  GT_I),
+    FLOATS(FEQ,   EQ_F,  NEQ_F),
+    FLOATS(FNE,   NEQ_F, EQ_F),
+    FLOATS(FLT,   LT_F,  NLT_F),
+    FLOATS(FLE,   LE_F,  NLE_F),
+};
+/* clang-format on */
+
+bool select_is_vector_compare(const Selector *selector, Ref ref)
+{
+    Op op = dag_op(selector->dag, ref);
+
+    return op_table[op].result == YIELDS_TRUTH && op != OP_INVERSE_BALLOT && !select_is_scalar(selector, ref);
+}
+
+static MirInstruction *emit_compare(Selector *selector, Condition condition, bool to_exec)
+{
+    const Node *node = dag_node(selector->dag, condition.ref);
+    unsigned bits = dag_bits(selector->dag, node->arg[0]);
+
+    for (size_t i = 0; i < COUNT_OF(comparisons); i++) {
+        const Comparison *row = &comparisons[i];
+
+        if (row->op != node->op || row->bits != bits)
+            continue;
+        Opcode opcode = (to_exec ? row->to_exec : row->to_mask)[condition.inverted];
+        MirInstruction *compare =
+            ALU_INSTRUCTION(selector, opcode, select_source(selector, node->arg[0], opcode, 0),
+                            select_source(selector, node->arg[1], opcode, 1));
+        compare->mode = select_float_mode(node);
+        return compare;
+    }
+    escape_bug(selector->arena->escape, "cannot select %s of %u bits", op_table[node->op].name, bits);
+}
+
+MirOperand select_vector_compare(Selector *selector, Condition condition)
+{
+    return *mir_results(emit_compare(selector, condition, false));
+}
+
+void select_compare_into_exec(Selector *selector, Condition condition)
+{
+    emit_compare(selector, condition, true);
+}
+
+Opcode select_opposite_compare(Opcode opcode)
+{
+    for (size_t i = 0; i < COUNT_OF(comparisons); i++)
+        for (unsigned negated = 0; negated < 2; negated++)
+            if (comparisons[i].to_exec[negated] == opcode)
+                return comparisons[i].to_exec[!negated];
+    return NO_OPCODE;
+}
+
+/* x & (1 << n)  and  (x >> n) & 1  are bit n of x. Sets SCC to that bit. */
+static bool test_bit(Selector *selector, Ref ref)
+{
+    const Dag *dag = selector->dag;
+    const Node *field = select_match(selector, ref, OP_UBFE), *masked = select_match(selector, ref, OP_AND);
+    Ref word = NO_REF, position = NO_REF;
+    uint64_t mask;
+
+    if (field && dag_is_constant(dag, field->arg[2], 1)) {
+        word = field->arg[0];
+        position = field->arg[1];
+    } else if (masked && match_constant(dag, masked->arg[1], &mask) && is_power_of_two(mask)) {
+        const Node *shift = mask == 1 ? select_match(selector, masked->arg[0], OP_SRL) : NULL;
+
+        if (!shift) {
+            ALU_INSTRUCTION(selector, S_BITCMP1_B32, select_value(selector, masked->arg[0]),
+                            select_word_constant(trailing_zeros(mask)));
+            return true;
+        }
+        word = shift->arg[0];
+        position = shift->arg[1];
+    }
+    for (unsigned side = 0; masked && !word && side < 2; side++) {
+        const Node *bit = select_match(selector, masked->arg[side], OP_SHL);
+
+        if (bit && dag_is_constant(dag, bit->arg[0], 1)) {
+            word = masked->arg[!side];
+            position = bit->arg[1];
+        }
+    }
+    if (word)
+        ALU_INSTRUCTION(selector, S_BITCMP1_B32, select_value(selector, word),
+                        select_value(selector, position));
+    return word != NO_REF;
+}
+
+bool select_scalar_compare(Selector *selector, Ref ref, MirOperand a)
+{
+    const Node *node = dag_node(selector->dag, ref);
+    MirOperand b = select_value(selector, node->arg[1]);
+
+    if ((node->op == OP_IEQ || node->op == OP_INE) && select_is_constant(b, 0) &&
+        select_same(a, select_value(selector, node->arg[0]))) {
+        if (test_bit(selector, node->arg[0]) || select_scc_tests(selector, a))
+            return node->op == OP_INE;
+    }
+    ALU_INSTRUCTION(selector, select_rule(selector, ref)->opcode, a, b)->mode = select_float_mode(node);
+    return true;
+}

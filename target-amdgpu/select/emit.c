@@ -1,0 +1,141 @@
+/* Making ALU instructions that the hardware can encode.
+ *
+ * An instruction has room for one literal. A vector instruction also reads at most two scalar values, the
+ * literal among them, over the constant bus. Whatever does not fit is moved to a register first. */
+#include "target-amdgpu/isa/constants.h"
+#include "target-amdgpu/select/selector.h"
+
+enum { CONSTANT_BUS_WIDTH = 2, MAX_ALU_SOURCES = 4 };
+
+typedef struct ConstantBus {
+    MirOperand values[MAX_ALU_SOURCES];
+    unsigned count, width;
+    bool has_literal;
+} ConstantBus;
+
+static bool sets_scc_if_nonzero(Opcode opcode)
+{
+    switch (opcode) {
+#define BOTH_SIZES(name) \
+    case name##32:       \
+    case name##64:
+        /* clang-format off */
+    BOTH_SIZES(S_AND_B) BOTH_SIZES(S_OR_B) BOTH_SIZES(S_XOR_B) BOTH_SIZES(S_NOT_B)
+    BOTH_SIZES(S_NAND_B) BOTH_SIZES(S_NOR_B) BOTH_SIZES(S_XNOR_B) BOTH_SIZES(S_AND_NOT1_B) BOTH_SIZES(S_OR_NOT1_B)
+    BOTH_SIZES(S_LSHL_B) BOTH_SIZES(S_LSHR_B) BOTH_SIZES(S_ASHR_I) BOTH_SIZES(S_BFE_U) BOTH_SIZES(S_BFE_I)
+    BOTH_SIZES(S_BCNT1_I32_B)
+        /* clang-format on */
+#undef BOTH_SIZES
+                    case S_ABS_I32:
+        return true;
+        default : return false;
+    }
+}
+
+MirInstruction *select_emit(Selector *selector, Opcode opcode, uint32_t result_count, uint32_t operand_count,
+                            const MirOperand *operands)
+{
+    if (opcode_is(opcode, ISA_WRITES_SCC)) {
+        selector->scc = (SccContents){0};
+        if (sets_scc_if_nonzero(opcode) && operands[0].kind == MIR_VALUE)
+            selector->scc = (SccContents){.nonzero = operands[0].value, .nonzero_size = operands[0].size};
+    }
+    return mir_emit(&selector->builder, opcode, result_count, operand_count, operands);
+}
+
+static bool bus_carries(const ConstantBus *bus, MirOperand operand)
+{
+    for (unsigned i = 0; i < bus->count; i++)
+        if (select_same(bus->values[i], operand))
+            return true;
+    return false;
+}
+
+/* Finds room for a source that is no VGPR, or moves it to one. */
+static MirOperand put_on_bus(Selector *selector, ConstantBus *bus, Slot slot, MirOperand source)
+{
+    bool is_constant = source.kind == MIR_CONSTANT;
+    ConstantKind kind =
+        is_constant && slot != SLOT_MASK ? constant_kind(slot, source.constant) : CONSTANT_LITERAL64;
+
+    if (kind == CONSTANT_INLINE || bus_carries(bus, source))
+        return source;
+    if (bus->count == bus->width)
+        return select_to_vgpr(selector, source);
+    /* LLVM's assembler cannot spell a 32-bit literal for v_fma_mix. */
+    if (kind == CONSTANT_LITERAL && !bus->has_literal && slot != SLOT_MIX_F16)
+        bus->has_literal = true;
+    else
+        source = select_to_sgpr(selector, source);
+    bus->values[bus->count++] = source;
+    return source;
+}
+
+static bool needs_scalar(const OpcodeInfo *info, Slot slot)
+{
+    if (info->family < FAMILY_VOP1 || slot_bank(slot) == SLOT_BANK_SCALAR)
+        return true;
+    /* v_s_rcp_f32 and its kin run on the vector unit for the scalar one. */
+    return (info->properties & ISA_TRANSCENDENTAL) && slot_bank(info->dst[0]) == SLOT_BANK_SCALAR;
+}
+
+static void legalize_sources(Selector *selector, Opcode opcode, MirOperand *sources, unsigned count)
+{
+    const OpcodeInfo *info = opcode_info(opcode);
+    ConstantBus bus = {.width = opcode_is(opcode, ISA_ONE_SCALAR) ? 1 : CONSTANT_BUS_WIDTH};
+
+    if (!opcode_is_valu(opcode))
+        bus.width = MAX_ALU_SOURCES;
+    /* The sources that cannot be VGPRs get on the bus first. */
+    for (unsigned i = 0; i < count; i++) {
+        if (sources[i].kind == MIR_UNDEFINED)
+            sources[i] = mir_constant(0, sources[i].size);
+        if (needs_scalar(info, info->src[i]))
+            sources[i] = put_on_bus(selector, &bus, info->src[i], select_to_scalar(selector, sources[i]));
+    }
+    for (unsigned i = 0; i < count; i++) {
+        if (select_in_vgpr(sources[i]) || needs_scalar(info, info->src[i]))
+            continue;
+        sources[i] = slot_bank(info->src[i]) == SLOT_BANK_VECTOR
+                         ? select_to_vgpr(selector, sources[i])
+                         : put_on_bus(selector, &bus, info->src[i], sources[i]);
+    }
+}
+
+static MirOperand new_result(Selector *selector, Opcode opcode, Slot slot)
+{
+    MirFunction *function = selector->builder.function;
+    bool scalar = !opcode_is_valu(opcode) || slot_bank(slot) == SLOT_BANK_SCALAR;
+
+    return mir_new_value(function, scalar ? BANK_SCALAR : selector->vector_bank,
+                         slot_registers(slot, function->wave_size));
+}
+
+MirInstruction *select_alu(Selector *selector, Opcode opcode, unsigned count, const MirOperand *sources)
+{
+    const OpcodeInfo *info = opcode_info(opcode);
+    MirOperand operands[MAX_DESTINATIONS + MAX_ALU_SOURCES];
+    unsigned result_count = (info->dst[0] != SLOT_NONE) + (info->dst[1] != SLOT_NONE);
+    bool tied = info->src[count - 1] == SLOT_NONE;
+
+    memcpy(operands + result_count, sources, count * sizeof *sources);
+    legalize_sources(selector, opcode, operands + result_count, count - tied);
+    for (unsigned i = 0; i < result_count; i++)
+        operands[i] = new_result(selector, opcode, info->dst[i]);
+
+    MirInstruction *instruction = select_emit(selector, opcode, result_count, result_count + count, operands);
+    if (tied)
+        mir_tie(instruction, count - 1);
+    return instruction;
+}
+
+MirOperand select_by_rule(Selector *selector, Ref ref)
+{
+    const BankRule *rule = select_rule(selector, ref);
+    Refs operands = dag_operands(selector->dag, ref);
+    MirOperand sources[MAX_ALU_SOURCES];
+
+    for (unsigned i = 0; i < operands.count; i++)
+        sources[i] = select_source(selector, operands.items[rule->reversed ? 1 - i : i], rule->opcode, i);
+    return *mir_results(select_alu(selector, rule->opcode, operands.count, sources));
+}

@@ -1,0 +1,391 @@
+/* Regions become blocks, branches and changes of EXEC, as regions.c planned.
+ *
+ *     if (c) A else B, divergent        loop { A; if (c) break; B }, divergent
+ *
+ *         save = EXEC                       save = EXEC
+ *         EXEC &= c;  if none, to 1     1:  A
+ *         A                                 before = EXEC;  EXEC &= c
+ *     1:  EXEC = save & ~EXEC               (moves for the lanes that leave)
+ *         if none, to 2                     EXEC = before & ~EXEC;  if none, to 2
+ *         B                                 B;  to 1
+ *     2:  EXEC = save                   2:  EXEC = save
+ *
+ * Every edge gets a block with its own lanes, because register allocation may put moves there. Mostly it does
+ * not, and tidy.c then removes the block with its flips of EXEC.
+ *
+ * Invariant: the shader's own instructions never run with EXEC empty. So a uniform loop ends, and a scalar
+ * load has a real address, without either having to care. */
+#include "target-amdgpu/select/blocks.h"
+
+static Frame *frame_of(const Selector *selector, Region region)
+{
+    return &selector->flow->frames[region];
+}
+
+static void add_logical_edge(Selector *selector, uint32_t from)
+{
+    mir_add_edge(selector->builder.function, GRAPH_LOGICAL, from, selector->builder.block);
+}
+
+static Bank bank_of(const Selector *selector, Ref ref)
+{
+    return select_rule(selector, ref)->home == HOME_VGPR ? BANK_VECTOR : BANK_SCALAR;
+}
+
+/* A value as the source of a phi. Its copy is a new one, so that it can share the phi's register. */
+static MirOperand phi_source(Selector *selector, Ref value, Ref phi)
+{
+    MirOperand operand = select_value(selector, value);
+
+    if (operand.kind == MIR_UNDEFINED ||
+        (operand.kind == MIR_VALUE && operand.bank == bank_of(selector, phi)))
+        return operand;
+    return select_in_vgpr(operand) ? select_to_scalar(selector, operand)
+                                   : select_copy(selector, bank_of(selector, phi), 1, &operand);
+}
+
+static bool outlives(const Selector *selector, Ref value, Region region)
+{
+    const RegionInfo *info = dag_region(selector->dag, region);
+
+    return selector->placements[value].last_user > info->end ||
+           (value < info->open && selector->selected[value].loop != frame_of(selector, region)->outer_loop);
+}
+
+/* With `early`, they are made before the fork, and so are the copies that their phis are sure to need. */
+static const MirOperand *exit_values(Selector *selector, Ref exit, bool early)
+{
+    Region target = dag_node(selector->dag, exit)->immediate;
+    const RegionInfo *info = dag_region(selector->dag, target);
+    bool gathers = selector->plan.regions[target].gathers;
+    Refs operands = dag_operands(selector->dag, exit);
+    MirOperand *values = ARENA_UNSET_ARRAY(selector->arena, MirOperand, operands.count);
+
+    for (uint32_t i = 0; i < operands.count; i++) {
+        Ref value = operands.items[i], result = region_result(info, i);
+
+        values[i] = select_value(selector, value);
+        if (gathers ? dag_type(selector->dag, result) == VALUE_BOOL : info->exit_count == 1)
+            continue;
+        MirOperand source = phi_source(selector, value, result);
+        if (early && info->exit_count > 1 && source.kind == MIR_VALUE && select_same(source, values[i]) &&
+            outlives(selector, value, target))
+            source = select_copy(selector, source.bank, 1, &source);
+        values[i] = source;
+    }
+    return values;
+}
+
+static void take_exit(Selector *selector, Ref exit)
+{
+    Frame *current = frame_of(selector, selector->plan.enclosing[exit]);
+    Frame *target = frame_of(selector, dag_node(selector->dag, exit)->immediate);
+    const MirOperand *values = current->early[current->in_second_arm];
+
+    if (!values)
+        values = exit_values(selector, exit, false);
+    select_record_exit(selector, exit);
+    VECTOR_PUSH(selector->arena, &target->arrivals,
+                (Arrival){selector->builder.block, exit, values, selector->lanes});
+    select_branch(selector, S_BRANCH, selector->plan.deferred[exit] ? current->waiting : &target->to_end);
+    selector->flow->reachable = false;
+}
+
+static Edges *waiting_after_arms(const Selector *selector, Region region)
+{
+    return selector->plan.regions[region].gathers
+               ? &frame_of(selector, region)->to_end
+               : frame_of(selector, dag_region(selector->dag, region)->parent)->waiting;
+}
+
+static Frame *open_region(Selector *selector, Region region)
+{
+    Frame *frame = frame_of(selector, region);
+
+    select_declare_masks(selector, region);
+    frame->waiting = waiting_after_arms(selector, region);
+    frame->entered = selector->lanes;
+    frame->outer_loop = selector->loop;
+    frame->outer_scope = select_open_scope(selector);
+    return frame;
+}
+
+/* The EXIT that is all of an arm, or NO_REF. */
+static Ref bare_exit(const Selector *selector, Region region, bool first)
+{
+    Ref ref = select_arm_start(selector->dag, dag_region(selector->dag, region),
+                               &selector->plan.regions[region], first);
+
+    return dag_op(selector->dag, ref) == OP_EXIT ? ref : NO_REF;
+}
+
+static void split_lanes(Selector *selector, Region region, Condition condition)
+{
+    Frame *frame = frame_of(selector, region);
+    Ref exit = bare_exit(selector, region, true);
+    bool needs_mask =
+        selector->plan.regions[region].first_arm_parts || (exit && select_exit_reads_lanes(selector, exit));
+
+    if (!needs_mask && condition.absorbed && select_is_vector_compare(selector, condition.ref)) {
+        frame->entered.copy = select_save_exec(selector);
+        select_compare_into_exec(selector, condition);
+        select_lanes_changed(selector, (MirOperand){0});
+    } else {
+        frame->first_arm = select_to_mask(selector, condition);
+        frame->first_arm.bits = select_to_sgpr(selector, frame->first_arm.bits);
+        frame->entered = select_keep_lanes(selector, frame->first_arm);
+    }
+    frame->waiting = &frame->to_second_arm;
+    if (!exit)
+        select_branch(selector, S_CBRANCH_EXECZ, frame->waiting);
+}
+
+static Ref open_if(Selector *selector, Ref ref)
+{
+    const Node *node = dag_node(selector->dag, ref);
+    Region region = node->immediate;
+    const RegionPlan *plan = &selector->plan.regions[region];
+    Condition condition = select_condition(selector, node->arg[0]);
+    Frame *frame = open_region(selector, region);
+
+    /* Moves in such an arm would cost it a flip of EXEC, or the other arm a jump over it. */
+    for (unsigned arm = 0; arm < 2; arm++) {
+        Ref exit = bare_exit(selector, region, arm == 0);
+
+        if (exit && (plan->splits || dag_node(selector->dag, exit)->immediate == region))
+            frame->early[arm] = exit_values(selector, exit, true);
+    }
+    if (plan->splits)
+        split_lanes(selector, region, plan->else_first ? select_negation(condition) : condition);
+    else
+        select_branch(selector, select_to_scc(selector, condition) ? S_CBRANCH_SCC0 : S_CBRANCH_SCC1,
+                      &frame->to_second_arm);
+    frame->fork = selector->builder.block;
+    select_fall_through(selector);
+    add_logical_edge(selector, frame->fork);
+    return select_arm_start(selector->dag, dag_region(selector->dag, region), plan, true);
+}
+
+static void turn_on_second_arm(Selector *selector, Region region)
+{
+    Frame *frame = frame_of(selector, region);
+    Ref exit = bare_exit(selector, region, false);
+
+    if (selector->plan.regions[region].first_arm_parts) {
+        select_emit(selector,
+                    frame->first_arm.inverted ? MASK_OPCODE(selector, S_AND)
+                                              : MASK_OPCODE(selector, S_AND_NOT1),
+                    1, MIR_OPERANDS(select_exec(selector), frame->entered.copy, frame->first_arm.bits));
+        select_lanes_changed(selector, (MirOperand){0});
+    } else {
+        select_flip_exec(selector, frame->entered.copy);
+    }
+    frame->waiting = waiting_after_arms(selector, region);
+
+    /* A bare EXIT to waiting lanes goes where the branch would. */
+    if (!exit || !selector->plan.regions[dag_node(selector->dag, exit)->immediate].gathers)
+        select_branch(selector, S_CBRANCH_EXECZ, frame->waiting);
+    select_fall_through(selector);
+}
+
+static Ref open_second_arm(Selector *selector, Region region)
+{
+    Frame *frame = frame_of(selector, region);
+
+    select_close_scope(selector, frame->outer_scope);
+    select_open_scope(selector);
+    frame->in_second_arm = true;
+    select_join(selector, &frame->to_second_arm);
+    selector->lanes = frame->entered;
+    if (selector->plan.regions[region].splits)
+        turn_on_second_arm(selector, region);
+    add_logical_edge(selector, frame->fork);
+    return select_arm_start(selector->dag, dag_region(selector->dag, region), &selector->plan.regions[region],
+                            false);
+}
+
+/* The header's phis are those of the mask variables that the loop can change, then the parameters. */
+static void open_header(Selector *selector, Region region, const MirOperand *initial, uint32_t count)
+{
+    const Dag *dag = selector->dag;
+    const RegionPlan *plan = &selector->plan.regions[region];
+    Frame *frame = frame_of(selector, region);
+    uint32_t before = selector->builder.block;
+    Region outermost = region;
+
+    while (dag_region(dag, outermost)->depth > plan->outermost_target)
+        outermost = dag_region(dag, outermost)->parent;
+    frame->first_changing_variable = frame_of(selector, outermost)->first_variable;
+    frame->fork = select_fall_through(selector);
+    add_logical_edge(selector, before);
+    if (plan->gathers || plan->loses_lanes)
+        select_lanes_changed(selector, (MirOperand){0});
+
+    for (uint32_t i = frame->first_changing_variable; i < selector->flow->variables.count; i++) {
+        MaskVariable *variable = &selector->flow->variables.items[i];
+        MirInstruction *phi = select_phi(selector, BANK_SCALAR, selector->mask_size, 2);
+
+        mir_sources(phi)[0] = variable->value;
+        variable->value = *mir_results(phi);
+        variable->is_zero = false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        Ref parameter = region_parameter(dag_region(dag, region), i);
+        MirInstruction *phi = select_phi(selector, bank_of(selector, parameter), initial[i].size, 2);
+
+        mir_sources(phi)[0] = initial[i];
+        selector->selected[parameter] = (Selected){.value = *mir_results(phi), .loop = region};
+    }
+}
+
+static Ref open_loop(Selector *selector, Ref ref)
+{
+    Region region = dag_node(selector->dag, ref)->immediate;
+    const RegionInfo *info = dag_region(selector->dag, region);
+    Refs operands = dag_operands(selector->dag, ref);
+    MirOperand *initial = ARENA_UNSET_ARRAY(selector->arena, MirOperand, operands.count);
+
+    for (uint32_t i = 0; i < operands.count; i++) {
+        initial[i] = phi_source(selector, operands.items[i], region_parameter(info, i));
+        selector->selected[region_parameter(info, i)].value = initial[i];
+    }
+    open_region(selector, region);
+    selector->loop = region;
+    if (info->repeat != NO_REF)
+        open_header(selector, region, initial, operands.count);
+    return region_parameter(info, operands.count);
+}
+
+static void repeat_loop(Selector *selector, Ref ref)
+{
+    Region region = dag_node(selector->dag, ref)->immediate;
+    const Frame *frame = frame_of(selector, region);
+    Refs operands = dag_operands(selector->dag, ref);
+    const MirFunction *function = selector->builder.function;
+    uint32_t phi = 0;
+
+    for (uint32_t i = frame->first_changing_variable; i < selector->flow->variables.count; i++)
+        mir_sources(function->blocks.items[frame->fork].instructions.items[phi++])[1] =
+            selector->flow->variables.items[i].value;
+    for (uint32_t i = 0; i < operands.count; i++) {
+        MirOperand next =
+            phi_source(selector, operands.items[i], region_parameter(dag_region(selector->dag, region), i));
+
+        mir_sources(function->blocks.items[frame->fork].instructions.items[phi++])[1] = next;
+    }
+    select_branch_back(selector, frame->fork);
+    selector->flow->reachable = false;
+}
+
+static void define_result(Selector *selector, Region region, uint32_t position)
+{
+    const Frame *frame = frame_of(selector, region);
+    const Arrival *first = &frame->arrivals.items[0];
+    Ref result = region_result(dag_region(selector->dag, region), position);
+    Selected *selected = &selector->selected[result];
+
+    selected->loop = selector->loop;
+    if (selector->plan.regions[region].gathers && dag_type(selector->dag, result) == VALUE_BOOL)
+        return;
+    if (frame->arrivals.count == 1) {
+        const Selected *only = &selector->selected[dag_operands(selector->dag, first->exit).items[position]];
+
+        selected->value = first->values[position];
+        selected->solid = only->solid;
+        selected->clean_epoch = only->clean_epoch;
+        return;
+    }
+
+    MirInstruction *phi =
+        select_phi(selector, bank_of(selector, result), select_size(selector, result), frame->arrivals.count);
+    for (uint32_t i = 0; i < frame->arrivals.count; i++)
+        mir_sources(phi)[i] = frame->arrivals.items[i].values[position];
+    selected->value = *mir_results(phi);
+}
+
+static void join_at_end(Selector *selector, Region region)
+{
+    const RegionPlan *plan = &selector->plan.regions[region];
+    const Frame *frame = frame_of(selector, region);
+
+    select_join(selector, &frame->to_end);
+    if (plan->gathering != GATHER_NOTHING)
+        select_gather_lanes(selector, region);
+    else if (plan->gathers || (plan->loses_lanes && frame->arrivals.count > 1))
+        select_lanes_changed(selector, (MirOperand){0});
+    else
+        selector->lanes = plan->loses_lanes ? frame->arrivals.items[0].lanes : frame->entered;
+    selector->flow->variables.count = frame->first_variable;
+
+    /* EXEC is set in a block of its own, since the next one may begin with moves. */
+    if (plan->gathering != GATHER_NOTHING) {
+        if (plan->loses_lanes)
+            select_branch(selector, S_CBRANCH_EXECZ,
+                          frame_of(selector, dag_region(selector->dag, region)->parent)->waiting);
+        select_fall_through(selector);
+    }
+    for (uint32_t i = 0; i < frame->arrivals.count; i++)
+        add_logical_edge(selector, frame->arrivals.items[i].block);
+}
+
+static Ref close_region(Selector *selector, Region region)
+{
+    const RegionInfo *info = dag_region(selector->dag, region);
+    const Frame *frame = frame_of(selector, region);
+
+    select_close_scope(selector, frame->outer_scope);
+    selector->loop = frame->outer_loop;
+    if (!frame->arrivals.count) {
+        selector->flow->variables.count = frame->first_variable;
+        return region_result(info, info->result_count);
+    }
+    join_at_end(selector, region);
+    for (uint32_t i = 0; i < info->result_count; i++)
+        define_result(selector, region, i);
+    return region_result(info, info->result_count);
+}
+
+Ref select_control(Selector *selector, Ref ref)
+{
+    const Node *node = dag_node(selector->dag, ref);
+
+    switch (node->op) {
+    case OP_IF: return open_if(selector, ref);
+    case OP_LOOP: return open_loop(selector, ref);
+    case OP_BLOCK: open_region(selector, node->immediate); break;
+    case OP_EXIT: take_exit(selector, ref); break;
+    case OP_CONTINUE: repeat_loop(selector, ref); break;
+    default: /* ELSE or END: whichever arm stands before it is over. */
+        if (dag_region_of(selector->dag, ref)->otherwise != NO_REF &&
+            !frame_of(selector, node->immediate)->in_second_arm)
+            return open_second_arm(selector, node->immediate);
+        return close_region(selector, node->immediate);
+    }
+    return ref + 1;
+}
+
+void select_begin_flow(Selector *selector)
+{
+    selector->flow = ARENA_NEW(selector->arena, Flow);
+    selector->flow->frames = ARENA_ARRAY(selector->arena, Frame, selector->dag->regions.count);
+    selector->flow->reachable = true;
+    frame_of(selector, WHOLE_SHADER)->waiting = &frame_of(selector, WHOLE_SHADER)->to_end;
+    select_lanes_changed(selector, (MirOperand){0});
+    select_open_scope(selector);
+    select_start_block(selector);
+}
+
+void select_end_flow(Selector *selector)
+{
+    Frame *frame = frame_of(selector, WHOLE_SHADER);
+
+    if (frame->to_end.count) {
+        if (selector->flow->reachable) {
+            VECTOR_PUSH(selector->arena, &frame->arrivals, (Arrival){.block = selector->builder.block});
+            select_branch(selector, S_BRANCH, &frame->to_end);
+        }
+        join_at_end(selector, WHOLE_SHADER);
+    }
+    if (selector->flow->reachable)
+        select_emit(selector, S_ENDPGM, 0, 0, NULL);
+}

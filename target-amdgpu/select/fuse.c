@@ -1,0 +1,122 @@
+/* Two operations in one vector instruction: outer(inner(a, b), c) becomes opcode(a, b, c).
+ *
+ * An inner node is absorbed only if that makes its own instruction needless. The rows of an outer operation
+ * are tried in order, so the slow product comes first. */
+#include "target-amdgpu/select/selector.h"
+
+typedef enum Guard {
+    ALWAYS,
+    UNSIGNED_24, /* both inner operands fit */
+    SIGNED_24,
+    FIRST_OPERAND, /* the outer operation does not commute */
+    SAME_MODE,
+} Guard;
+
+typedef struct Fusion {
+    uint8_t outer, inner, type; /* Op, Op, ValueType */
+    uint8_t guard;              /* Guard */
+    uint16_t opcode;
+} Fusion;
+
+/* clang-format off */
+#define FUSION(outer, inner, type, guard, opcode) {OP_##outer, OP_##inner, VALUE_##type, guard, opcode}
+#define EXTREMES(min, max, type, guard, suffix)           \
+    FUSION(min, min, type, guard, V_MIN3_##suffix),   \
+    FUSION(max, max, type, guard, V_MAX3_##suffix),   \
+    FUSION(min, max, type, guard, V_MAXMIN_##suffix), \
+    FUSION(max, min, type, guard, V_MINMAX_##suffix)
+
+static const Fusion fusions[] = {
+    FUSION(IADD, IMUL,      B32, UNSIGNED_24,   V_MAD_U32_U24),
+    FUSION(IADD, IMUL,      B32, SIGNED_24,     V_MAD_I32_I24),
+    FUSION(IADD, IMUL,      B32, ALWAYS,        V_MAD_U32),
+    FUSION(IADD, SHL,       B32, ALWAYS,        V_LSHL_ADD_U32),
+    FUSION(IADD, XOR,       B32, ALWAYS,        V_XAD_U32),
+    FUSION(IADD, BIT_COUNT, B32, ALWAYS,        V_BCNT_U32_B32),
+    FUSION(IADD, IADD,      B32, ALWAYS,        V_ADD3_U32),
+    FUSION(SHL,  IADD,      B32, FIRST_OPERAND, V_ADD_LSHL_U32),
+    FUSION(OR,   SHL,       B32, ALWAYS,        V_LSHL_OR_B32),
+    FUSION(OR,   AND,       B32, ALWAYS,        V_AND_OR_B32),
+    FUSION(OR,   OR,        B32, ALWAYS,        V_OR3_B32),
+    FUSION(XOR,  XOR,       B32, ALWAYS,        V_XOR3_B32),
+    EXTREMES(UMIN, UMAX,    B32, ALWAYS,        U32),
+    EXTREMES(SMIN, SMAX,    B32, ALWAYS,        I32),
+    EXTREMES(FMIN, FMAX,    B32, SAME_MODE,     NUM_F32),
+    EXTREMES(FMIN, FMAX,    B16, SAME_MODE,     NUM_F16),
+};
+/* clang-format on */
+
+bool select_fit_unsigned_24(const Selector *selector, const Node *product)
+{
+    return (selector->known[product->arg[0]].maximum | selector->known[product->arg[1]].maximum) < 1U << 24;
+}
+
+bool select_fit_signed_24(const Selector *selector, const Node *product)
+{
+    return MIN(selector->known[product->arg[0]].sign_bits, selector->known[product->arg[1]].sign_bits) >
+           32 - 24;
+}
+
+/* Adding, or-ing and xor-ing are one operation on values that have no bit in common. */
+static bool acts_as(const Selector *selector, const Node *node, Op op)
+{
+    if (node->op == op)
+        return true;
+    return (node->op == OP_IADD || node->op == OP_OR) && (op == OP_IADD || op == OP_OR) &&
+           select_are_disjoint(selector, node->arg[0], node->arg[1]);
+}
+
+static bool passes_guard(const Selector *selector, Guard guard, const Node *outer, unsigned side)
+{
+    const Node *inner = dag_node(selector->dag, outer->arg[side]);
+
+    switch (guard) {
+    case UNSIGNED_24: return select_fit_unsigned_24(selector, inner);
+    case SIGNED_24: return select_fit_signed_24(selector, inner);
+    case FIRST_OPERAND: return side == 0;
+    case SAME_MODE: return !((outer->flags ^ inner->flags) & FLOAT_MODE);
+    default: return true;
+    }
+}
+
+static bool applies(const Selector *selector, const Fusion *fusion, const Node *outer, unsigned side)
+{
+    Ref inner = outer->arg[side];
+
+    if (!acts_as(selector, dag_node(selector->dag, inner), fusion->inner) ||
+        !opcode_exists(selector->target, fusion->opcode) ||
+        !passes_guard(selector, fusion->guard, outer, side))
+        return false;
+    /* Scalar work runs beside the vector unit's. Absorbing it saves an instruction only if none is needed to
+     * bring a third scalar value over the constant bus. */
+    if (select_is_scalar(selector, inner) && !select_in_vgpr(select_value(selector, outer->arg[!side])))
+        return false;
+    return fusion->inner == OP_SHL ? select_all_absorb(selector, inner, USER_ADDITION | USER_OR)
+                                   : select_can_absorb(selector, inner);
+}
+
+static MirOperand emit_fusion(Selector *selector, Opcode opcode, const Node *outer, unsigned side)
+{
+    Refs inner = dag_operands(selector->dag, outer->arg[side]);
+    MirOperand sources[3];
+
+    for (unsigned i = 0; i <= inner.count; i++)
+        sources[i] = select_source(selector, i < inner.count ? inner.items[i] : outer->arg[!side], opcode, i);
+    return *mir_results(select_alu(selector, opcode, inner.count + 1, sources));
+}
+
+MirOperand select_fused(Selector *selector, Ref ref)
+{
+    const Node *outer = dag_node(selector->dag, ref);
+
+    for (size_t i = 0; i < COUNT_OF(fusions); i++) {
+        const Fusion *fusion = &fusions[i];
+
+        if (fusion->type != outer->type || !acts_as(selector, outer, fusion->outer))
+            continue;
+        for (unsigned side = 0; side < 2; side++)
+            if (applies(selector, fusion, outer, side))
+                return emit_fusion(selector, fusion->opcode, outer, side);
+    }
+    return (MirOperand){0};
+}

@@ -1,0 +1,151 @@
+/* Pieces of values, and packed 16-bit arithmetic.
+ *
+ * Whole registers of a tuple are named without any instruction. A B16 is kept in the low half of a register;
+ * one that is taken from a high half is shifted down only for users that cannot read it in place. */
+#include "target-amdgpu/select/selector.h"
+
+enum { HALF_BITS = 16, HALF_MASK = 0xffff };
+
+Half select_half(const Selector *selector, Ref ref)
+{
+    const Dag *dag = selector->dag;
+    const Node *node = dag_node(dag, ref);
+
+    if (selector->optimize && node->op == OP_EXTRACT) {
+        const Node *whole = dag_node(dag, node->arg[0]);
+
+        if (node->immediate % 32 == HALF_BITS)
+            return (Half){select_word(selector, node->arg[0], node->immediate / 32), true};
+        if (node->immediate == 0 && whole->op == OP_SRL && whole->type == VALUE_B32 &&
+            dag_is_constant(dag, whole->arg[1], HALF_BITS))
+            return (Half){select_value(selector, whole->arg[0]), true};
+    }
+    return (Half){select_value(selector, ref), false};
+}
+
+MirOperand select_extract(Selector *selector, Ref ref)
+{
+    const Node *node = dag_node(selector->dag, ref);
+    unsigned first = node->immediate / 32, shift = node->immediate % 32, size = select_size(selector, ref);
+
+    if (shift && shift + value_bits(node->type) > 32)
+        escape_bug(selector->arena->escape, "EXTRACT straddles two registers");
+    if (size > 1)
+        return select_slice(select_value(selector, node->arg[0]), first, size);
+
+    MirOperand word = select_word(selector, node->arg[0], first);
+    if (!shift)
+        return word;
+    return select_is_scalar(selector, ref) ? ALU(selector, S_LSHR_B32, word, select_word_constant(shift))
+                                           : ALU(selector, V_LSHRREV_B32, select_word_constant(shift), word);
+}
+
+static MirOperand pack_in_vgpr(Selector *selector, Half low, Half high)
+{
+    MirOperand sixteen = select_word_constant(HALF_BITS);
+
+    if (select_is_constant(high.word, 0))
+        return low.high ? ALU(selector, V_LSHRREV_B32, sixteen, low.word)
+                        : ALU(selector, V_AND_B32, select_word_constant(HALF_MASK), low.word);
+    if (select_is_constant(low.word, 0) || low.word.kind == MIR_UNDEFINED)
+        return high.high ? ALU(selector, V_AND_B32, select_word_constant((uint32_t)HALF_MASK << HALF_BITS),
+                               high.word)
+                         : ALU(selector, V_LSHLREV_B32, sixteen, high.word);
+    if (low.high && !high.high)
+        return ALU(selector, V_ALIGNBIT_B32, high.word, low.word, sixteen);
+
+    /* v_pack_b32_f16 needs no literal, but reads floats, and these halves may be integers. */
+    uint32_t bytes = (low.high ? 0x0302 : 0x0100) | (high.high ? 0x0706U : 0x0504U) << HALF_BITS;
+    return ALU(selector, V_PERM_B32, high.word, low.word, select_word_constant(bytes));
+}
+
+/* Whether the node is a float that an instruction made, so that packing it as one changes nothing. */
+static bool is_computed_float(const Selector *selector, Ref ref)
+{
+    uint8_t modifiers = 0;
+    const Node *node = dag_node(selector->dag, select_strip_signs(selector, ref, &modifiers));
+
+    return selector->optimize && op_is(node->op, IS_FLOAT_RESULT);
+}
+
+static MirOperand pack_halves(Selector *selector, Ref ref, Ref low_ref, Ref high_ref)
+{
+    static const Opcode scalar_packs[2][2] = {{S_PACK_LL_B32_B16, S_PACK_LH_B32_B16},
+                                              {S_PACK_HL_B32_B16, S_PACK_HH_B32_B16}};
+    Half low = select_half(selector, low_ref), high = select_half(selector, high_ref);
+
+    if (high.word.kind == MIR_UNDEFINED || (select_same(low.word, high.word) && !low.high && high.high))
+        return select_value(selector, low_ref);
+    if (select_is_scalar(selector, ref))
+        return ALU(selector, scalar_packs[low.high][high.high], low.word, high.word);
+
+    MirOperand mixed = select_mixed_pair(selector, low_ref, high_ref);
+    if (mixed.kind != MIR_ABSENT)
+        return mixed;
+    if (!is_computed_float(selector, low_ref) || !is_computed_float(selector, high_ref))
+        return pack_in_vgpr(selector, low, high);
+
+    MirInstruction *pack =
+        ALU_INSTRUCTION(selector, V_PACK_B32_F16, select_source(selector, low_ref, V_PACK_B32_F16, 0),
+                        select_source(selector, high_ref, V_PACK_B32_F16, 1));
+    pack->mode = (FloatMode){MODE_DENORMAL_OTHER, MODE_DENORMAL_OTHER};
+    return *mir_results(pack);
+}
+
+MirOperand select_concat(Selector *selector, Ref ref)
+{
+    Refs pieces = dag_operands(selector->dag, ref);
+    bool scalar = select_is_scalar(selector, ref);
+    MirOperand words[MAX_TUPLE];
+    unsigned size = select_size(selector, ref);
+
+    if (size == 1)
+        return pack_halves(selector, ref, pieces.items[0], pieces.items[1]);
+    for (unsigned i = 0; i < size; i++) {
+        words[i] = select_word(selector, ref, i);
+        if (scalar)
+            words[i] = select_to_scalar(selector, words[i]);
+    }
+    return select_copy(selector, scalar ? BANK_SCALAR : BANK_VECTOR, size, words);
+}
+
+static Half negatable_half(const Selector *selector, Ref ref, bool *negated)
+{
+    *negated = dag_op(selector->dag, ref) == OP_FNEG;
+    return select_half(selector, *negated ? dag_node(selector->dag, ref)->arg[0] : ref);
+}
+
+/* Each lane of a packed instruction reads either half of one register, negated or not. */
+static MirOperand packed_source(const Selector *selector, Ref ref)
+{
+    MirOperand source = select_value(selector, ref);
+
+    if (source.kind == MIR_CONSTANT && source.constant >> HALF_BITS == (source.constant & HALF_MASK)) {
+        source.constant &= HALF_MASK;
+        source.modifiers = MODIFIER_UPPER_FROM_LOW;
+    }
+    if (!selector->optimize || dag_op(selector->dag, ref) != OP_CONCAT)
+        return source;
+
+    Refs pieces = dag_operands(selector->dag, ref);
+    bool negate_low, negate_high;
+    Half low = negatable_half(selector, pieces.items[0], &negate_low);
+    Half high = negatable_half(selector, pieces.items[1], &negate_high);
+
+    if (!select_same(low.word, high.word))
+        return source;
+    source = low.word;
+    source.modifiers = (low.high ? MODIFIER_HIGH : 0) | (high.high ? 0 : MODIFIER_UPPER_FROM_LOW) |
+                       (negate_low ? MODIFIER_NEGATE : 0) | (negate_high ? MODIFIER_NEGATE_UPPER : 0);
+    return source;
+}
+
+MirOperand select_packed(Selector *selector, Ref ref)
+{
+    Refs operands = dag_operands(selector->dag, ref);
+    MirOperand sources[3];
+
+    for (unsigned i = 0; i < operands.count; i++)
+        sources[i] = packed_source(selector, operands.items[i]);
+    return *mir_results(select_alu(selector, select_rule(selector, ref)->opcode, operands.count, sources));
+}

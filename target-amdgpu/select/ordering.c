@@ -1,0 +1,134 @@
+/* The memory model: cache bits on accesses, fences and barriers.
+ *
+ * A release waits for earlier accesses. An acquire waits for the access that it pairs with, and then empties
+ * the caches that lie within its scope. The two compute units that a workgroup may span each have such a
+ * cache. One wave's accesses stay in order, so a scope that is a single wave only restrains the compiler. */
+#include "target-amdgpu/isa/waits.h"
+#include "target-amdgpu/select/selector.h"
+
+enum {
+    VECTOR_MEMORY_COUNTERS = 1 << COUNTER_LOAD | 1 << COUNTER_STORE | 1 << COUNTER_SAMPLE,
+    HINT_NONTEMPORAL = 1,
+    WORKGROUP_BARRIER = -1,
+};
+
+/* The sanitizers are to see the shader's own synchronization. */
+static bool group_is_one_wave(const Selector *selector)
+{
+    const Shader *shader = selector->dag->shader;
+
+    return !shader->sanitize &&
+           interface_invocations(&shader->interface) <= selector->builder.function->wave_size;
+}
+
+static MemoryScope effective_scope(const Selector *selector, const Node *node)
+{
+    return node_scope(node) == SCOPE_WORKGROUP && group_is_one_wave(selector) ? SCOPE_SUBGROUP
+                                                                              : node_scope(node);
+}
+
+static Scope cache_scope(const Selector *selector, MemoryScope scope)
+{
+    if (scope == SCOPE_DEVICE)
+        return SCOPE_DEV;
+    return scope == SCOPE_WORKGROUP && target_has(selector->target, FEATURE_WGP_MODE) ? SCOPE_SE : SCOPE_CU;
+}
+
+static void drain(Selector *selector, unsigned counters)
+{
+    MirInstruction *wait = mir_emit_pseudo(&selector->builder, MIR_DRAIN, 0, 0, NULL);
+
+    wait->immediate = (uint16_t)counters;
+    wait->writes = ALL_MEMORY;
+}
+
+static void set_cache_bits(const Selector *selector, const Node *node, MirInstruction *access)
+{
+    Scope scope = cache_scope(selector, effective_scope(selector, node));
+    bool is_volatile = node->flags & ACCESS_VOLATILE,
+         is_atomic = opcode_accesses(access->opcode, MEMORY_ATOMIC);
+    bool nontemporal = (node->flags & ACCESS_NONTEMPORAL) && !is_volatile && !is_atomic;
+
+    if (target_has(selector->target, FEATURE_MEMORY_SCOPES)) {
+        access->memory.scope = is_volatile && !is_atomic ? SCOPE_SYS : scope;
+        access->memory.hint = nontemporal ? HINT_NONTEMPORAL : 0;
+    } else if (!is_atomic) {
+        bool bypasses = opcode_accesses(access->opcode, MEMORY_LOAD) && (is_volatile || scope != SCOPE_CU);
+
+        access->memory.hint =
+            (bypasses ? CACHE_GLC : 0) | (is_volatile ? CACHE_DLC : 0) | (nontemporal ? CACHE_SLC : 0);
+    }
+}
+
+void select_finish_access(Selector *selector, const Node *node, MirInstruction *access, MemoryClasses memory)
+{
+    bool is_volatile = node->flags & ACCESS_VOLATILE;
+
+    if (op_is(node->op, IS_MEMORY_WRITE) || is_volatile || node_scope(node) != SCOPE_INVOCATION)
+        access->writes = memory;
+    if (op_is(node->op, IS_MEMORY_READ) && !(node->flags & ACCESS_READ_ONLY))
+        access->reads = memory;
+    if (memory != CLASS_GLOBAL || !opcode_is_vector_memory(access->opcode))
+        return;
+    set_cache_bits(selector, node, access);
+    if (is_volatile)
+        drain(selector, VECTOR_MEMORY_COUNTERS);
+}
+
+static void control_cache(Selector *selector, Opcode opcode, Scope scope)
+{
+    MirInstruction *instruction = select_emit(selector, opcode, 0, 0, NULL);
+
+    instruction->writes = ALL_MEMORY;
+    instruction->memory.scope = scope;
+}
+
+static void invalidate_caches(Selector *selector, Scope scope)
+{
+    if (target_has(selector->target, FEATURE_MEMORY_SCOPES)) {
+        control_cache(selector, GLOBAL_INV, scope);
+        if (target_has(selector->target, FEATURE_WRITE_BACK))
+            drain(selector, 1 << COUNTER_LOAD);
+        return;
+    }
+    if (scope == SCOPE_DEV)
+        control_cache(selector, BUFFER_GL1_INV, SCOPE_CU);
+    control_cache(selector, BUFFER_GL0_INV, SCOPE_CU);
+}
+
+void select_fence(Selector *selector, Ref ref)
+{
+    const Node *node = dag_node(selector->dag, ref);
+    MemoryScope scope = effective_scope(selector, node);
+    bool global = scope >= SCOPE_WORKGROUP && (node->immediate & (FENCE_BUFFERS | FENCE_IMAGES));
+    bool shared = scope >= SCOPE_WORKGROUP && (node->immediate & FENCE_SHARED) &&
+                  (global || !group_is_one_wave(selector));
+
+    drain(selector, (global ? VECTOR_MEMORY_COUNTERS : 0) | (shared ? 1 << COUNTER_DS : 0));
+    if (!global)
+        return;
+    if ((node->immediate & FENCE_RELEASE) && scope == SCOPE_DEVICE &&
+        target_has(selector->target, FEATURE_WRITE_BACK)) {
+        control_cache(selector, GLOBAL_WB, SCOPE_DEV);
+        drain(selector, 1 << COUNTER_STORE);
+    }
+    if ((node->immediate & FENCE_ACQUIRE) && cache_scope(selector, scope) != SCOPE_CU)
+        invalidate_caches(selector, cache_scope(selector, scope));
+}
+
+void select_barrier(Selector *selector)
+{
+    if (group_is_one_wave(selector))
+        return;
+    if (!target_has(selector->target, FEATURE_SPLIT_BARRIER)) {
+        select_emit(selector, S_BARRIER, 0, 0, NULL)->writes = ALL_MEMORY;
+        return;
+    }
+    select_emit(selector, S_BARRIER_SIGNAL, 0,
+                MIR_OPERANDS(select_word_constant((uint32_t)WORKGROUP_BARRIER)))
+        ->writes = ALL_MEMORY;
+
+    MirInstruction *wait = select_emit(selector, S_BARRIER_WAIT, 0, 0, NULL);
+    wait->immediate = (uint16_t)WORKGROUP_BARRIER;
+    wait->writes = ALL_MEMORY;
+}
