@@ -31,12 +31,13 @@ typedef struct FrontendOptions {
 /* A checked shader. */
 typedef struct Program Program;
 
-/* Preprocesses, parses and checks, for a shader that has its arena, diagnostics and target. Returns NULL if
- * there were errors. The program lives in `arena`, and keeps the other two arguments. */
+/* Preprocesses, parses and checks, and fills in the interface of a shader that has its arena, diagnostics and
+ * target. Returns NULL if there were errors. The program lives in `arena`, and keeps the other two arguments.
+ */
 Program *frontend_parse(Shader *shader, const FrontendOptions *options, Arena *arena);
 
-/* Builds the DAG, between dag_begin and dag_finish, and fills in the shader's interface and storage.
- * The program's arena is not needed afterwards. Errors here are fatal. */
+/* Builds the DAG, between dag_begin and dag_finish, and adds the shader's storage. The interface must be laid
+ * out. The program's arena is not needed afterwards. Errors here are fatal. */
 void frontend_build(Program *program, Dag *dag);
 
 #endif

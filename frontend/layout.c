@@ -22,6 +22,13 @@ unsigned layout_scalar_bytes(const Type *type)
     return type->scalar == SCALAR_BOOL ? 4 : scalar_bits(type->scalar) / 8;
 }
 
+DataKind scalar_data_kind(Scalar scalar)
+{
+    if (scalar_is_integer(scalar))
+        return scalar_is_signed(scalar) ? DATA_SIGNED : DATA_UNSIGNED;
+    return scalar == SCALAR_BOOL ? DATA_BOOL : DATA_FLOAT;
+}
+
 static const Layout *scalar_layout(const Type *type)
 {
     static const Layout by_size[] = {{.size = 1, .alignment = 1},
@@ -35,7 +42,7 @@ static const Layout *scalar_layout(const Type *type)
 static Layout vector_layout(const Type *type, unsigned count, Packing packing)
 {
     const Layout *component = scalar_layout(type);
-    unsigned aligned_count = packing == PACKING_SCALAR ? 1 : count + (count == 3);
+    unsigned aligned_count = packing >= PACKING_SCALAR ? 1 : count + (count == 3);
 
     return (Layout){.size = component->size * count,
                     .alignment = component->alignment * aligned_count,
@@ -76,16 +83,19 @@ static const Layout *record_layout(Arena *arena, Record *record, Packing packing
     Layout *layout =
         new_layout(arena, (Layout){.alignment = packing == PACKING_STD140 ? STD140_ALIGNMENT : 1});
 
+    uint64_t next = 0;
+
     layout->members = ARENA_ARRAY(arena, MemberLayout, record->member_count);
     for (uint32_t i = 0; i < record->member_count; i++) {
         const Member *member = &record->members[i];
         bool by_rows = member->order == ORDER_INHERITED ? is_row_major : member->order == ORDER_ROW_MAJOR;
         const Layout *part = layout_of(arena, member->type, packing, by_rows);
-        uint64_t start = member->has_offset ? member->offset : layout->size;
+        uint64_t start = member->has_offset ? member->offset : next;
 
         start = align_up(start, MAX(member->has_offset ? 1 : part->alignment, member->alignment));
         layout->members[i] = (MemberLayout){start, part};
-        layout->size = MIN(start + part->size, LAYOUT_TOO_LARGE);
+        next = MIN(start + part->size, LAYOUT_TOO_LARGE);
+        layout->size = MAX(layout->size, next);
         layout->alignment = MAX(layout->alignment, part->alignment);
     }
     if (packing != PACKING_SCALAR && !record->is_block)
@@ -102,7 +112,10 @@ const Layout *layout_of(Arena *arena, const Type *type, Packing packing, bool is
     case TYPE_ARRAY: {
         const Layout *element = layout_of(arena, type->element, packing, is_row_major);
 
-        return new_layout(arena, array_layout(element, type->length, packing));
+        /* Specialization does not lay a block out again, so a shortened array keeps its room. */
+        uint32_t room = packing == PACKING_PRIVATE ? type->length : MAX(type->length, type->default_length);
+
+        return new_layout(arena, array_layout(element, room, packing));
     }
     default: return scalar_layout(type);
     }
@@ -111,6 +124,13 @@ const Layout *layout_of(Arena *arena, const Type *type, Packing packing, bool is
 const Layout *layout_of_block(Arena *arena, const Record *block)
 {
     return layout_of(arena, &block->type, block->packing, false);
+}
+
+uint64_t layout_extent(const Type *block, const Layout *layout)
+{
+    if (!(block->contents & CONTAINS_UNSIZED))
+        return layout->size;
+    return layout->size + layout->members[block->record->member_count - 1].layout->stride;
 }
 
 uint64_t layout_referent_size(Arena *arena, const Type *reference)

@@ -2,6 +2,7 @@
 #ifndef WAVECC_FRONTEND_LAYOUT_H
 #define WAVECC_FRONTEND_LAYOUT_H
 
+#include "abi/interface.h"
 #include "frontend/types.h"
 
 /* Sizes and offsets stop growing here, far beyond any limit, so that they cannot wrap. */
@@ -31,6 +32,11 @@ const Layout *layout_of_block(Arena *arena, const Record *block);
 
 /* In memory a bool takes 32 bits. */
 unsigned layout_scalar_bytes(const Type *type);
+
+DataKind scalar_data_kind(Scalar scalar);
+
+/* The size of a block, with one element of an unsized array at its end. */
+uint64_t layout_extent(const Type *block, const Layout *layout);
 
 /* The distance between one object of a buffer_reference type and the next. */
 uint64_t layout_referent_size(Arena *arena, const Type *reference);

@@ -14,7 +14,10 @@ typedef struct Name {
 
     /* What the language itself says of the word, worked out when it first reaches the parser. */
     const struct Keyword *keyword;
-    bool is_classified;
+    const struct Builtin *builtin; /* looked for at its first call */
+    bool is_classified, is_called;
+
+    bool is_suspect; /* an error may have kept it from being declared, so its uses are not reported */
 } Name;
 
 /* Start one with `(Names){.arena = arena}`. */

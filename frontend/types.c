@@ -40,7 +40,7 @@ static uint32_t saturate(uint64_t count)
     return (uint32_t)MIN(count, UINT32_MAX);
 }
 
-const Type *type_array(Arena *arena, const Type *element, uint32_t length)
+Type *type_array(Arena *arena, const Type *element, uint32_t length)
 {
     Type *type = ARENA_NEW(arena, Type);
 

@@ -109,12 +109,13 @@ struct Name;
 
 struct Type {
     TypeKind kind;
-    Scalar scalar;         /* of a scalar, vector or matrix */
-    uint8_t rows, columns; /* of the same: a vec3 has 3 rows and 1 column */
-    uint16_t depth;        /* how many arrays and structs nest in it */
-    uint32_t components;   /* stops at UINT32_MAX; an unsized array has none */
-    uint32_t contents;     /* CONTAINS_... */
-    uint32_t length;       /* of an array; 0 if it has no size */
+    Scalar scalar;           /* of a scalar, vector or matrix; UINT64 for a reference */
+    uint8_t rows, columns;   /* of the same: a vec3 has 3 rows and 1 column */
+    uint16_t depth;          /* how many arrays and structs nest in it */
+    uint32_t components;     /* stops at UINT32_MAX; an unsized array has none */
+    uint32_t contents;       /* CONTAINS_... */
+    uint32_t length;         /* of an array; 0 if it has no size */
+    uint32_t default_length; /* of an array sized by a specialization constant, had that kept its default */
     union {
         const Type *element;   /* of an array */
         struct Record *record; /* of a struct, and what a reference points to */
@@ -127,6 +128,7 @@ enum {
     CONTAINS_OPAQUE = 1 << SCALAR_COUNT,
     CONTAINS_REFERENCE = 2 << SCALAR_COUNT,
     CONTAINS_UNSIZED = 4 << SCALAR_COUNT,
+    CONTAINS_SPECIALIZED = 8 << SCALAR_COUNT, /* an array whose size depends on a specialization constant */
 };
 
 /* The qualifiers of a block's member that bear on where it lies. */
@@ -146,7 +148,13 @@ typedef struct Member {
     uint32_t offset, alignment; /* as written; no alignment is 0 */
 } Member;
 
-typedef enum Packing { PACKING_STD140, PACKING_STD430, PACKING_SCALAR, PACKING_COUNT } Packing;
+typedef enum Packing {
+    PACKING_STD140,
+    PACKING_STD430,
+    PACKING_SCALAR,
+    PACKING_PRIVATE, /* outside blocks, where no host can see it */
+    PACKING_COUNT
+} Packing;
 
 /* A struct or a block. */
 typedef struct Record {
@@ -159,7 +167,11 @@ typedef struct Record {
 
     bool is_block;
     Packing packing;
-    uint32_t reference_alignment; /* of a buffer_reference block */
+    uint8_t memory; /* the qualifiers on the whole block */
+
+    /* Of a buffer_reference block. */
+    uint32_t reference_alignment;
+    bool is_written; /* through a reference */
 } Record;
 
 extern const Type type_error, type_void, type_string;
@@ -193,7 +205,7 @@ static inline const Type *type_with_scalar(const Type *type, Scalar scalar)
     return type_matrix(scalar, type->columns, type->rows);
 }
 
-const Type *type_array(Arena *arena, const Type *element, uint32_t length);
+Type *type_array(Arena *arena, const Type *element, uint32_t length);
 const Type *type_opaque(Arena *arena, Opaque opaque);
 
 /* Gives a record its members, and so completes its type. */

@@ -1,0 +1,66 @@
+/* `#pragma wavecc round(...)` and `#pragma wavecc denorm(...)`. Other pragmas are ignored.
+ *
+ * At file scope one sets the mode of the whole shader. In a block it holds to the block's end, for the
+ * operations that are written there and not for those of the functions that they call. */
+#include "frontend/check/parser.h"
+#include "frontend/preprocessor/preprocessor.h"
+#include "support/half.h"
+
+static const struct {
+    const char *text;
+    ModeChange change;
+} modes[] = {
+    {"round(rte)", {FLOAT_ROUNDING, ROUND_NEAREST_EVEN}},
+    {"round(rtz)", {FLOAT_ROUNDING, ROUND_TOWARD_ZERO}},
+    {"round(rtp)", {FLOAT_ROUNDING, ROUND_UP}},
+    {"round(rtn)", {FLOAT_ROUNDING, ROUND_DOWN}},
+    {"denorm(preserve)", {FLOAT_FLUSH, 0}},
+    {"denorm(flush)", {FLOAT_FLUSH, FLOAT_FLUSH}},
+};
+
+static bool next_on_line(Parser *parser)
+{
+    parser->token = preprocessor_next(parser->preprocessor);
+    return parser->token.kind != TOKEN_NEWLINE && parser->token.kind != TOKEN_END;
+}
+
+ModeChange pragma_read(Parser *parser)
+{
+    Text text = {.arena = parser->arena};
+
+    if (!next_on_line(parser))
+        return (ModeChange){0};
+    Token first = parser->token;
+    bool is_ours = string_is(token_text(first), "wavecc");
+
+    while (next_on_line(parser))
+        if (is_ours)
+            text_format(&text, "%.*s", STRING_ARGUMENTS(token_text(parser->token)));
+    if (!is_ours)
+        return (ModeChange){0};
+    for (size_t i = 0; i < COUNT_OF(modes); i++)
+        if (string_is(text_string(&text), modes[i].text))
+            return modes[i].change;
+
+    /* To ignore a misspelled mode would silently change the shader's results. */
+    if (string_starts_with(text_string(&text), "round") || string_starts_with(text_string(&text), "denorm"))
+        parser_error(parser, first.location, "expected round(rte|rtz|rtp|rtn) or denorm(preserve|flush)");
+    else
+        diagnose_warning(parser->diagnostics, first.location, "unknown wavecc pragma is ignored");
+    return (ModeChange){0};
+}
+
+void pragma_apply(Parser *parser, Location location, ModeChange change)
+{
+    uint8_t *whole = &parser->program->float_mode;
+    ModeChange *block = &parser->scope->mode;
+
+    if (parser->scope != parser->global_scope) {
+        *block = (ModeChange){block->mask | change.mask, mode_apply(block->flags, change)};
+        return;
+    }
+    if (parser->modes_set & change.mask && mode_apply(*whole, change) != *whole)
+        parser_error(parser, location, "an earlier pragma gave the whole shader another mode");
+    parser->modes_set |= change.mask;
+    *whole = mode_apply(*whole, change);
+}

@@ -1,0 +1,189 @@
+/* The parser's input: turns preprocessed tokens into the grammar's, and words the errors of syntax. */
+#include "frontend/check/parser.h"
+#include "frontend/grammar.h"
+#include "frontend/preprocessor/preprocessor.h"
+
+void parser_error(Parser *parser, Location location, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    diagnose_list(parser->diagnostics, SEVERITY_ERROR, location, format, arguments);
+    va_end(arguments);
+}
+
+void parser_too_deep(Parser *parser, Location location)
+{
+    diagnose_fatal(parser->diagnostics, location, "nesting is deeper than the limit of %d", LIMIT_NESTING);
+}
+
+bool parser_require(Parser *parser, Location location, Extension extension, const char *feature)
+{
+    return language_require(parser->language, parser->diagnostics, location, extension, feature);
+}
+
+const char *parser_type_name(Parser *parser, const Type *type)
+{
+    return type_name(parser->arena, type);
+}
+
+static bool keyword_is_on(const Language *language, const Keyword *keyword)
+{
+    if (keyword->extensions[0] == NO_EXTENSION)
+        return true;
+    for (size_t i = 0; i < COUNT_OF(keyword->extensions) && keyword->extensions[i] != NO_EXTENSION; i++)
+        if (language_has(language, keyword->extensions[i]))
+            return true;
+    return false;
+}
+
+/* If an extension is why the word is not understood, reports that and returns true. */
+bool parser_blames_extension(Parser *parser, Location location, const Name *name)
+{
+    if (name->keyword && !keyword_is_on(parser->language, name->keyword))
+        return !parser_require(parser, location, name->keyword->extensions[0],
+                               string_format(parser->arena, "'%s'", name->text.bytes));
+    if (parser->language->missing.bytes)
+        diagnose_fatal(parser->diagnostics, location, "extension not supported: %s ('%s' may be from it)",
+                       parser->language->missing.bytes, name->text.bytes);
+    return false;
+}
+
+static bool is_undeclared(Token token)
+{
+    return token.kind == TOKEN_IDENTIFIER && !token.name->symbol;
+}
+
+static bool is_unknown_word(const Parser *parser, Token token)
+{
+    return is_undeclared(token) &&
+           (!token.name->keyword || !keyword_is_on(parser->language, token.name->keyword));
+}
+
+/* `foo x;` fails at `x` where `foo` could start an expression, and at `foo` where it could not. */
+static bool report_unknown_type(Parser *parser, bool expects_type)
+{
+    Token token = parser->token, previous = parser->previous, culprit = token;
+
+    if (is_unknown_word(parser, previous) && token.kind == TOKEN_IDENTIFIER && !expects_type)
+        culprit = previous;
+    else if (!is_unknown_word(parser, token) || !expects_type)
+        return false;
+    report_undeclared(parser, culprit.name, culprit.location, "type");
+    return true;
+}
+
+static void report_reserved(Parser *parser, Token token)
+{
+    const char *word = token.name->text.bytes;
+
+    if (strstr(word, "subpassInput"))
+        parser_error(parser, token.location, "'%s' is only for fragment shaders", word);
+    else if (strcmp(word, "atomic_uint") == 0 || strcmp(word, "subroutine") == 0)
+        parser_error(parser, token.location, "'%s' is not part of GLSL for Vulkan", word);
+    else
+        parser_error(parser, token.location, "'%s' is a reserved word", word);
+}
+
+void parser_syntax_error(Parser *parser, const char *expected, bool expects_type)
+{
+    Token token = parser->token;
+
+    if (token.kind == TOKEN_NEWLINE) {
+        parser_error(parser, parser->previous.location,
+                     "this pragma must stand between the statements of a block, or between declarations");
+    } else if (token.kind == TOKEN_IDENTIFIER && token.name->keyword &&
+               token.name->keyword->token == WORD_RESERVED) {
+        report_reserved(parser, token);
+    } else if (!report_unknown_type(parser, expects_type)) {
+        const char *found = token.kind == TOKEN_END
+                                ? "the end of the file"
+                                : string_format(parser->arena, "'%.*s'", STRING_ARGUMENTS(token_text(token)));
+
+        if (is_unknown_word(parser, parser->previous) &&
+            parser_blames_extension(parser, parser->previous.location, parser->previous.name))
+            return;
+        if (expected)
+            parser_error(parser, token.location, "expected %s before %s", expected, found);
+        else
+            parser_error(parser, token.location, "did not expect %s here", found);
+    }
+}
+
+static int classify_word(Parser *parser, GRAMMAR_STYPE *value, Name *name)
+{
+    if (!name->is_classified) {
+        Keyword keyword = keyword_classify(parser->arena, name->text);
+
+        name->keyword = keyword.token ? arena_copy(parser->arena, &keyword, sizeof keyword) : NULL;
+        name->is_classified = true;
+    }
+    const Keyword *keyword = name->keyword;
+
+    if (!keyword || !keyword_is_on(parser->language, keyword)) {
+        value->WORD_IDENTIFIER = name;
+        return name->symbol && name->symbol->kind == SYMBOL_TYPE ? WORD_TYPE_NAME : WORD_IDENTIFIER;
+    }
+    if (keyword->token != WORD_TYPE) {
+        value->WORD_QUALIFIER = keyword->qualifier;
+        return keyword->token;
+    }
+    if (parser->language->is_es && keyword->type->contents & 1 << SCALAR_DOUBLE && !keyword->extensions[0])
+        return WORD_RESERVED;
+    value->WORD_TYPE = keyword->type;
+    return WORD_TYPE;
+}
+
+static void report_stray(Parser *parser, Token token)
+{
+    unsigned char byte = (unsigned char)token.bytes[0];
+
+    if (byte >= '0' && byte <= '9')
+        parser_error(parser, token.location, "number is longer than the limit of %d characters", UINT16_MAX);
+    else if (byte > ' ' && byte <= '~')
+        parser_error(parser, token.location, "stray '%.*s' in the source",
+                     STRING_ARGUMENTS(token_text(token)));
+    else
+        parser_error(parser, token.location, "stray byte 0x%02x in the source", byte);
+}
+
+/* Parentheses leave nothing in the tree, so their depth is counted here. */
+static void count_brackets(Parser *parser, Token token)
+{
+    if (token.kind == TOKEN_LEFT_PAREN && ++parser->open_brackets > LIMIT_NESTING)
+        parser_too_deep(parser, token.location);
+    else if (token.kind == TOKEN_RIGHT_PAREN && parser->open_brackets)
+        parser->open_brackets--;
+}
+
+int grammar_lex(GRAMMAR_STYPE *value, Location *location, Parser *parser)
+{
+#define X(name, spelling) [TOKEN_##name] = WORD_##name,
+    static const uint8_t punctuators[TOKEN_KIND_COUNT] = {PUNCTUATORS(X)};
+#undef X
+
+    parser->previous = parser->token;
+    for (;;) {
+        Token token = parser->token = preprocessor_next(parser->preprocessor);
+
+        *location = token.location;
+        if (token.kind == TOKEN_IDENTIFIER)
+            return classify_word(parser, value, token.name);
+        if (punctuators[token.kind]) {
+            count_brackets(parser, token);
+            return punctuators[token.kind];
+        }
+        switch (token.kind) {
+        case TOKEN_END: return WORD_YYEOF;
+        case TOKEN_NUMBER: value->WORD_NUMBER = token; return WORD_NUMBER;
+        case TOKEN_STRING: value->WORD_STRING = token; return WORD_STRING;
+        case TOKEN_PRAGMA:
+            value->WORD_PRAGMA = pragma_read(parser);
+            if (!value->WORD_PRAGMA.mask)
+                break;
+            parser->previous = token;
+            return WORD_PRAGMA;
+        default: report_stray(parser, token); return WORD_GRAMMAR_error;
+        }
+    }
+}

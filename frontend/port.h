@@ -1,0 +1,15 @@
+/* A shader's side of the emulator's debug port: the nodes that send a message. See abi/port.h. */
+#ifndef WAVECC_FRONTEND_PORT_H
+#define WAVECC_FRONTEND_PORT_H
+
+#include "abi/port.h"
+#include "dag/builder.h"
+
+void port_append(Dag *dag, Ref word);
+void port_append_text(Dag *dag, const char *text);
+void port_send(Dag *dag, PortMessage message);
+
+/* A word that the emulator knows to have no value. */
+Ref port_unset(Dag *dag);
+
+#endif
