@@ -34,7 +34,7 @@ static void put(Checker *checker, uint32_t place, Value value)
 {
     uint32_t *latest = place < REGISTER_COUNT ? &checker->registers[value] : &checker->slots[value];
 
-    if (checker->contents[*latest] == value)
+    if (place < REGISTER_COUNT && checker->contents[*latest] == value)
         checker->contents[*latest] = NO_VALUE;
     checker->contents[place] = value;
     *latest = place;
