@@ -168,11 +168,11 @@ typedef enum Property {
     X(NO_COORDINATES, 27)                                                                  \
     X(RAY, 28)             /* intersects a ray with a node, and has operands of its own */
 
-typedef enum Access {
+typedef enum MemoryTrait {
 #define X(name, bit) MEMORY_##name = 1 << (bit),
     ISA_ACCESSES(X)
 #undef X
-} Access;
+} MemoryTrait;
 
 /* clang-format on */
 
@@ -210,7 +210,7 @@ enum { NO_NUMBER = -1, FIRST_LONG_ONLY_NUMBER = 512 };
 
 typedef struct OpcodeInfo {
     uint32_t properties; /* Property */
-    uint32_t access;     /* Access */
+    uint32_t access;     /* MemoryTrait */
     int16_t number[GENERATION_COUNT];
     uint8_t family; /* Family; a VOP2 opcode may lack its short form on a target */
     uint8_t dst[MAX_DESTINATIONS], src[MAX_SLOTS]; /* Slot. dst[1] is a carry or another lane mask */
