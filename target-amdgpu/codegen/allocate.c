@@ -212,11 +212,17 @@ static unsigned choose_for_result(RegisterFile *file, const MirInstruction *inst
     return first != NO_REGISTER ? first : make_room(file, instruction, result);
 }
 
-static void locate_sources(const RegisterFile *file, MirInstruction *instruction)
+static void locate_sources(RegisterFile *file, MirInstruction *instruction)
 {
-    FOR_EACH_SOURCE (source, instruction)
+    bool watches = opcode_is_valu(instruction->opcode) &&
+                   target_has_hazard(file->function->target, HAZARD_VALU_READ_SGPR);
+
+    FOR_EACH_SOURCE (source, instruction) {
         if (is_allocated(source))
             source->reg = file->where[source->value];
+        if (watches && mir_is_in_bank(source, BANK_SCALAR))
+            file->watched_pairs |= UINT64_C(1) << source->reg / 2;
+    }
 }
 
 /* Copies. */

@@ -10,6 +10,7 @@
 
 enum {
     COST_OF_BORROWING = 1, /* a planned register, which is given back in time */
+    COST_OF_WAIT = 2,
     COST_OF_LOST_PAIR = 4,
     COST_OF_MOVE = 64,
     COST_OF_EVICTION = 2 * COST_OF_MOVE, /* in a loop, the Value has to be moved back as well */
@@ -124,6 +125,8 @@ static unsigned best_free_register(const RegisterFile *file, Value value)
          reg = next_free(file, reg + 1, end)) {
         unsigned cost = cost_of_taking(file, reg, value) + bank_costs[reg % VGPR_BANKS];
 
+        if (bank == BANK_SCALAR && file->watched_pairs >> reg / 2 & 1)
+            cost += COST_OF_WAIT;
         if (cost < best_cost) {
             best = reg;
             best_cost = cost;

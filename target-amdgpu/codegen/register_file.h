@@ -29,7 +29,8 @@ typedef struct RegisterFile {
     uint16_t used_end[ALLOCATED_BANKS];
     Register *registers;
     uint64_t occupied[REGISTER_COUNT / 64];
-    uint16_t *where; /* by Value, while it is live */
+    uint64_t watched_pairs; /* SGPRs that cost a wait when they are written: HAZARD_VALU_READ_SGPR */
+    uint16_t *where;        /* by Value, while it is live */
 
     VECTOR(Displacement) displaced; /* what must be moved before the current instruction */
 } RegisterFile;

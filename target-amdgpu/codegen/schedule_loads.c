@@ -21,6 +21,7 @@ static const uint32_t reaches[] = {[STEP_SCALAR_LOAD] = 256, [STEP_VECTOR_LOAD] 
 typedef struct Placement {
     Step *step;
     uint32_t slot, round;
+    StepKind serves; /* the kind of load that it rose with */
     bool has_risen;
     const Step *follows; /* the latest load that might take it along */
 } Placement;
@@ -92,25 +93,27 @@ static uint32_t floor_for_registers(const Hoister *hoister, const Step *load, ui
     return floor;
 }
 
-static void raise_step(Hoister *hoister, const Step *step, uint32_t slot, bool is_load)
+static void raise_step(Hoister *hoister, const Step *step, uint32_t slot, const Step *load)
 {
     Placement *placement = placement_of(hoister, step);
     Step **needs = step_needs(hoister->sequence, step);
 
     for (Bank bank = 0; bank < (Bank)ALLOCATED_BANKS; bank++) {
-        uint32_t added = is_load ? step->defined[bank] : lasting_registers(step, bank);
+        uint32_t added = step == load ? step->defined[bank] : lasting_registers(step, bank);
 
         for (uint32_t position = slot; added && position < placement->slot; position++)
             hoister->demand[bank][position] += added;
     }
     placement->slot = slot;
     placement->has_risen = true;
+    placement->serves = load->kind;
     placement->round = 0;
     for (uint32_t i = 0; i < step->need_count; i++) {
         const Placement *needed = placement_of(hoister, needs[i]);
+        bool would_follow = needs[i]->kind != STEP_ALU || needed->serves > load->kind;
 
         if (needed->has_risen && needed->slot == slot)
-            placement->round = MAX(placement->round, needed->round + (needs[i]->kind != STEP_ALU));
+            placement->round = MAX(placement->round, needed->round + would_follow);
     }
 }
 
@@ -132,8 +135,8 @@ static void hoist(Hoister *hoister, const Step *load, uint32_t after_pinned)
     }
     for (uint32_t i = 0; i < hoister->follower_count; i++)
         if (slot_after(placement_of(hoister, hoister->followers[i])) > slot)
-            raise_step(hoister, hoister->followers[i], slot, false);
-    raise_step(hoister, load, slot, true);
+            raise_step(hoister, hoister->followers[i], slot, load);
+    raise_step(hoister, load, slot, load);
 }
 
 static int compare_placements(const void *left, const void *right)
@@ -144,6 +147,8 @@ static int compare_placements(const void *left, const void *right)
         return a->slot < b->slot ? -1 : 1;
     if (a->round != b->round)
         return a->round < b->round ? -1 : 1;
+    if (a->serves != b->serves)
+        return a->serves < b->serves ? -1 : 1;
     if (a->step->kind != b->step->kind)
         return a->step->kind < b->step->kind ? -1 : 1;
     return a->step->position < b->step->position ? -1 : 1;

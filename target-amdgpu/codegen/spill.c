@@ -14,6 +14,7 @@
 #include "target-amdgpu/codegen/budget.h"
 #include "target-amdgpu/codegen/liveness.h"
 #include "target-amdgpu/codegen/next_use.h"
+#include "target-amdgpu/codegen/peak.h"
 #include "target-amdgpu/codegen/spill_slots.h"
 
 #include <stdlib.h>
@@ -502,6 +503,8 @@ static void spill_bank(MirFunction *function, Bank bank)
 
 void codegen_spill(MirFunction *function)
 {
+    if (function->remarks)
+        peak_describe(function);
     for (Bank bank = 0; bank < (Bank)ALLOCATED_BANKS; bank++)
         if (liveness_peak(function).registers[bank] > budget_limit(function, bank))
             spill_bank(function, bank);

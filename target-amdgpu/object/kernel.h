@@ -42,6 +42,11 @@ typedef struct FinishedKernel {
     uint32_t waves_per_simd;
     const char *occupancy_limiter; /* "none", "vgprs", "lds" or "workgroup" */
 
+    /* Only when remarks are asked for: where most VGPRs are wanted, before any spilling, and for each of them
+     * where its value is computed. */
+    Location peak_location;
+    VECTOR(Location) peak_values;
+
     /* What the kernel expects on entry. */
     bool uses_arguments, uses_vcc;
     bool uses_group_id[3];
