@@ -10,7 +10,7 @@
 #include <stdbool.h>
 
 enum { DEVICE_MAX_ALLOCATIONS = 8000 };
-#define DEVICE_MAX_ALLOCATION_BYTES (UINT64_C(8) << 30)
+#define DEVICE_MAX_ALLOCATION_BYTES UINT64_C(0xffffffff)
 
 typedef struct Allocation {
     const char *name; /* for reports */
@@ -31,5 +31,13 @@ Allocation *device_allocate(Device *device, const char *name, uint64_t size);
 
 /* The allocation that holds all `size` bytes at `address`, or NULL. */
 Allocation *device_find(const Device *device, uint64_t address, uint64_t size);
+
+/* The index of the only allocation that `address` can belong to, or have strayed from; else -1. */
+int32_t device_nearest(const Device *device, uint64_t address);
+
+static inline bool allocation_holds(const Allocation *allocation, uint64_t address, uint64_t size)
+{
+    return size <= allocation->size && address - allocation->address <= allocation->size - size;
+}
 
 #endif

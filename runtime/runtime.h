@@ -76,6 +76,7 @@ typedef struct ReportSite {
     const char *instruction; /* disassembled; NULL if there is no such site */
     uint32_t address;        /* as a disassembler shows it */
     SourceLine source;
+    bool is_attributed; /* whether the rest is known */
     uint32_t group[3], wave;
     int32_t invocation[3]; /* the local id, or NO_INVOCATION if the fault is the whole wave's */
 } ReportSite;

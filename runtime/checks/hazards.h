@@ -1,0 +1,51 @@
+/* The check of the hazards that the hardware leaves to software. docs/hardware.md describes them.
+ *
+ * Each rule looks back over what the wave has really executed, so it follows branches and loops for free. */
+#ifndef WAVECC_RUNTIME_CHECKS_HAZARDS_H
+#define WAVECC_RUNTIME_CHECKS_HAZARDS_H
+
+#include "runtime/emulator/step.h"
+
+enum { VALU_HISTORY = 8 };
+
+typedef struct PastValu {
+    const Step *step;
+    bool follows_exec_write; /* the scalar unit wrote EXEC since the one before */
+} PastValu;
+
+/* Scalar registers whose new value is not yet safe to read. */
+typedef struct Unsettled {
+    ScalarSet by_salu, by_valu;
+    const Step *writers[SCALAR_REGISTER_COUNT];
+} Unsettled;
+
+typedef struct Hazards {
+    uint32_t rules; /* those of the target that apply in this wave size */
+    const Step *previous;
+
+    PastValu valu[VALU_HISTORY];
+    uint32_t valu_count;
+    uint32_t drained_count;       /* how many of them have surely written their VGPRs */
+    uint32_t last_transcendental; /* the count just after it; 0 if there was none */
+    bool wrote_exec;
+
+    ScalarSet sensitive; /* writing one of these unsettles it */
+    Unsettled unsettled;
+
+    const Step *clause, *first_in_clause;
+    uint32_t clause_left;
+    bool has_accessed_memory;
+} Hazards;
+
+void hazards_start(Wave *wave);
+
+/* The rules that one instruction can break by itself. */
+void hazards_prepare(Wave *wave, Step *step);
+
+/* Before each instruction. */
+void hazards_check(Wave *wave, const Step *step);
+
+/* A lane's VGPR and SGPR parts of a scratch address carry out of bit 1 when added. */
+void hazards_scratch_carry(Wave *wave, int lane);
+
+#endif

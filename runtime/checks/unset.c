@@ -1,0 +1,370 @@
+/* Follows values that were never set, and reports one when it reaches a store, an address or a branch.
+ *
+ * They come from unwritten LDS and scratch, and from the debug port. Copying one is harmless, so each
+ * register has a shadow: a bit for each lane of each half of a VGPR, and for each bit of an SGPR, which may
+ * be a lane mask. A result is unset if a source is, except where a selection or a known bit hides that
+ * source. */
+#include "runtime/checks/unset.h"
+
+#include "runtime/emulator/vector.h"
+
+typedef enum Source { SOURCE_VARIABLE, SOURCE_LDS, SOURCE_SCRATCH } Source;
+
+typedef struct Origin {
+    const Step *step;
+    Source source;
+} Origin;
+
+typedef struct Unset {
+    LaneSet shadows[REGISTER_COUNT][2]; /* a scalar register has its 32 bits in the first */
+    Origin origins[REGISTER_COUNT];
+    uint8_t *scratch; /* for each byte: 0 if it is set, else 1 + Source */
+    Origin latest;    /* of the last unset source that the current instruction read */
+    bool is_dirty;    /* whether any shadow may be set */
+} Unset;
+
+void unset_start_group(Worker *worker)
+{
+    const Launch *launch = worker->launch;
+    size_t scratch_bytes = (size_t)launch->scratch_bytes * launch->wave_size;
+
+    if (!worker->lds_unset)
+        worker->lds_unset = ARENA_UNSET_ARRAY(&worker->arena, uint8_t, launch->lds_bytes + 1);
+    memset(worker->lds_unset, 1 + SOURCE_LDS, launch->lds_bytes);
+    for (Wave *wave = worker->waves; wave < worker->waves + launch->wave_count; wave++) {
+        if (!wave->unset) {
+            wave->unset = ARENA_NEW(&worker->arena, Unset);
+            wave->unset->scratch = ARENA_UNSET_ARRAY(&worker->arena, uint8_t, scratch_bytes + 1);
+        }
+        if (wave->unset->is_dirty)
+            memset(wave->unset->shadows, 0,
+                   (REGISTER_V0 + launch->dispatch->kernel->vgpr_count) * sizeof *wave->unset->shadows);
+        wave->unset->is_dirty = false;
+        memset(wave->unset->scratch, 1 + SOURCE_SCRATCH, scratch_bytes);
+    }
+}
+
+/* Shadows */
+
+static uint64_t read_shadow(Unset *unset, unsigned number, unsigned half)
+{
+    if (unset->shadows[number][half])
+        unset->latest = unset->origins[number];
+    return unset->shadows[number][half];
+}
+
+static uint64_t scalar_shadow(Unset *unset, const Operand *operand)
+{
+    if (operand->kind != OPERAND_REGISTER)
+        return 0;
+    return read_shadow(unset, operand->first, 0) |
+           (operand->count > 1 ? read_shadow(unset, operand->first + 1, 0) << 32 : 0);
+}
+
+static void write_shadow(Unset *unset, unsigned number, unsigned half, uint64_t changed, uint64_t shadow)
+{
+    unset->shadows[number][half] = (unset->shadows[number][half] & ~changed) | (shadow & changed);
+    if (shadow & changed) {
+        unset->origins[number] = unset->latest;
+        unset->is_dirty = true;
+    }
+}
+
+static void set_scalar(Unset *unset, const Operand *operand, uint64_t shadow)
+{
+    for (unsigned i = 0; operand->kind == OPERAND_REGISTER && i < operand->count; i++)
+        write_shadow(unset, operand->first + i, 0, UINT32_MAX, shadow >> 32 * (i % 2));
+}
+
+static void set_vector(Unset *unset, unsigned number, LaneSet lanes, LaneSet shadow)
+{
+    write_shadow(unset, number, 0, lanes, shadow);
+    write_shadow(unset, number, 1, lanes, shadow);
+}
+
+/* A 16-bit value often shares its register with a dead half, and whole-register instructions handle it. So
+ * they look only at the low half, and a value that is set clears the shadow of the other half too. */
+static void set_half(Unset *unset, unsigned number, unsigned half, LaneSet lanes, LaneSet shadow)
+{
+    write_shadow(unset, number, half, lanes, shadow);
+    write_shadow(unset, number, !half, lanes & ~shadow, 0);
+}
+
+static void report(Wave *wave, LaneSet lanes, const char *use)
+{
+    static const char *const sources[] = {"an unset variable", "unwritten shared memory",
+                                          "an unset element of a local array"};
+    Origin origin = wave->unset->latest;
+    Conflict conflict = {.kind = REPORT_UNINIT, .lane = (int)trailing_zeros(lanes)};
+
+    if (!lanes)
+        return;
+    if (origin.source != SOURCE_VARIABLE && origin.step) {
+        conflict.note = "it was read here";
+        conflict.other = (Event){origin.step->place, .lane = ANY_WAVE};
+    }
+    if (findings_is_new(wave, &conflict))
+        findings_report(wave, &conflict, "a value from %s %s", sources[origin.source], use);
+}
+
+static void check_exec(Wave *wave)
+{
+    Operand exec = operand_register(REGISTER_EXEC, wave->size / ROW_LANES);
+
+    report(wave, scalar_shadow(wave->unset, &exec) & wave->launched, "decides a branch");
+    set_scalar(wave->unset, &exec, 0);
+}
+
+/* The vector ALU */
+
+static LaneSet field_shadow(Unset *unset, const Field *field)
+{
+    const Operand *operand = &field->operand;
+
+    if (operand_is_vgpr(operand))
+        return read_shadow(unset, operand->first, field->shift / 16) |
+               (field->bits == 64 ? read_shadow(unset, operand->first + 1, 0) : 0);
+    if (field->bits == 1)
+        return scalar_shadow(unset, operand);
+    return scalar_shadow(unset, operand) >> field->shift & low_mask(field->bits) ? UINT64_MAX : 0;
+}
+
+/* Moves a shadow as DPP moves src0, and narrows `written` as it does. */
+static LaneSet follow_dpp(const Wave *wave, const Step *step, LaneSet shadow, LaneSet *written)
+{
+    LaneSet moved = 0;
+
+    *written = 0;
+    for (unsigned first = 0; first < wave->size; first += ROW_LANES) {
+        uint32_t fed;
+
+        *written |= (LaneSet)vector_dpp_lanes(step, wave_exec(wave), first, &fed) << first;
+        FOR_EACH_LANE(lane, fed)
+        moved |= (LaneSet)has_lane(shadow, first + step->plan->from[lane]) << (first + lane);
+    }
+    return moved;
+}
+
+static LaneSet part_shadow(Wave *wave, const Step *step, const Part *part, LaneSet *written)
+{
+    LaneSet shadows[MAX_INPUTS] = {0};
+
+    for (unsigned i = 0; i < part->source_count; i++)
+        shadows[i] = field_shadow(wave->unset, &part->sources[i]);
+    if (step->instruction.dpp.kind != DPP_NONE)
+        shadows[0] = follow_dpp(wave, step, shadows[0], written);
+    if (part->opcode == V_CNDMASK_B32 || part->opcode == V_CNDMASK_B16) {
+        LaneSet second = wave_read(wave, &part->sources[2].operand);
+
+        shadows[0] &= ~second;
+        shadows[1] &= second;
+    }
+    return shadows[0] | shadows[1] | shadows[2] | shadows[3];
+}
+
+static void follow_plan(Wave *wave, const Step *step)
+{
+    const VectorPlan *plan = step->plan;
+    LaneSet written = plan->is_scalar ? 1 : wave_exec(wave), shadows[2];
+    Origin origins[2];
+    Unset *unset = wave->unset;
+
+    for (unsigned i = 0; i < plan->part_count; i++) {
+        shadows[i] = part_shadow(wave, step, &plan->parts[i], &written);
+        origins[i] = unset->latest;
+    }
+    for (unsigned i = 0; i < plan->part_count; i++) {
+        const Field *field = &plan->parts[i].destination;
+
+        unset->latest = origins[i];
+        if (!operand_is_vgpr(&field->operand))
+            set_scalar(unset, &field->operand, field->bits == 1 ? shadows[i] & written : -(shadows[i] & 1));
+        else if (field->bits == 16 && plan->part_count == 2)
+            write_shadow(unset, field->operand.first, field->shift / 16, written, shadows[i]);
+        else if (field->bits == 16)
+            set_half(unset, field->operand.first, field->shift / 16, written, shadows[i]);
+        else
+            for (unsigned word = 0; word < field->bits / 32U; word++)
+                set_vector(unset, field->operand.first + word, written, shadows[i]);
+    }
+}
+
+static void follow_one_lane(Wave *wave, const Instruction *instruction)
+{
+    Unset *unset = wave->unset;
+    unsigned lane = cross_lane_chosen(wave, instruction);
+
+    if (instruction->opcode == V_WRITELANE_B32)
+        set_vector(unset, instruction->dst[0].first, only_lane(lane),
+                   scalar_shadow(unset, &instruction->src[0]) ? UINT64_MAX : 0);
+    else
+        set_scalar(unset, &instruction->dst[0],
+                   -(uint64_t)has_lane(read_shadow(unset, instruction->src[0].first, 0), lane));
+}
+
+void unset_gather(Wave *wave, unsigned to, unsigned from, const uint8_t *sources, LaneSet written)
+{
+    LaneSet before = read_shadow(wave->unset, from, 0), after = 0;
+
+    FOR_EACH_LANE(lane, before ? written : 0)
+    after |= (LaneSet)(sources[lane] < MAX_LANES && has_lane(before, sources[lane])) << lane;
+    set_vector(wave->unset, to, written, after);
+}
+
+/* The scalar ALU */
+
+/* The bits of the result that depend on what the unset bits are. */
+static uint64_t logic_shadow(Wave *wave, const Step *step, uint64_t *known_ones)
+{
+    const Operand *sources = step->instruction.src;
+    uint64_t a = wave_read(wave, &sources[0]), unset_a = scalar_shadow(wave->unset, &sources[0]);
+    uint64_t b = wave_read(wave, &sources[1]), unset_b = scalar_shadow(wave->unset, &sources[1]);
+    uint64_t result = scalar_logic(step, a, b);
+    uint64_t shadow = (result ^ scalar_logic(step, a ^ unset_a, b)) |
+                      (result ^ scalar_logic(step, a, b ^ unset_b)) |
+                      (result ^ scalar_logic(step, a ^ unset_a, b ^ unset_b));
+
+    *known_ones = result & ~shadow;
+    return shadow;
+}
+
+static void follow_scalar(Wave *wave, const Step *step)
+{
+    const Instruction *instruction = &step->instruction;
+    Opcode opcode = instruction->opcode;
+    Unset *unset = wave->unset;
+    uint64_t shadow = 0, known_ones = 0;
+
+    if (step->is_logic) {
+        shadow = logic_shadow(wave, step, &known_ones);
+    } else if (opcode == S_MOV_B32 || opcode == S_MOV_B64 || opcode == S_NOT_B32 || opcode == S_NOT_B64) {
+        shadow = scalar_shadow(unset, &instruction->src[0]);
+    } else if ((opcode == S_CSELECT_B32 || opcode == S_CSELECT_B64) && !unset->shadows[REGISTER_SCC][0]) {
+        shadow = scalar_shadow(unset, &instruction->src[!wave->scalars[REGISTER_SCC]]);
+    } else {
+        for (unsigned i = 0; i < step->read_count; i++)
+            shadow |= read_shadow(unset, step->registers[i], 0) ? UINT64_MAX : 0;
+    }
+    set_scalar(unset, &instruction->dst[0], step->is_logic && step->logic.saves_exec ? 0 : shadow);
+    if (opcode_is(opcode, ISA_WRITES_EXEC))
+        set_scalar(unset, &instruction->src[1], shadow);
+    if (opcode_is(opcode, ISA_WRITES_SCC))
+        write_shadow(unset, REGISTER_SCC, 0, UINT32_MAX, shadow && !known_ones);
+}
+
+/* Memory */
+
+static bool names(const Operand *operand, unsigned number)
+{
+    return operand_is_vgpr(operand) && number - operand->first < operand->count;
+}
+
+/* A store to scratch sets a variable, and is followed. What LDS and scratch give, unset_access knows. */
+static void follow_memory(Wave *wave, const Step *step)
+{
+    const Instruction *instruction = &step->instruction;
+    LaneSet exec = wave_exec(wave);
+
+    for (unsigned i = 0; i < step->read_count; i++) {
+        unsigned number = step->registers[i];
+        bool is_data =
+            names(&instruction->src[SRC_DATA], number) || names(&instruction->src[SRC_DATA1], number);
+        LaneSet shadow = read_shadow(wave->unset, number,
+                                     is_data && opcode_accesses(instruction->opcode, MEMORY_HIGH_HALF));
+
+        if (!is_data)
+            report(wave, number >= REGISTER_V0 || !shadow ? shadow & exec : exec, "is used in an address");
+        else if (opcode_family(instruction->opcode) != FAMILY_SCRATCH)
+            report(wave, shadow & exec, "is stored");
+    }
+    for (unsigned i = step->read_count; i < step->register_count; i++)
+        set_vector(wave->unset, step->registers[i], step->registers[i] >= REGISTER_V0 ? exec : UINT64_MAX, 0);
+}
+
+static void load_shadow(Wave *wave, const MemoryAccess *access, const uint8_t *flags, unsigned word)
+{
+    Opcode opcode = wave->step->instruction.opcode;
+    LaneSet shadow = 0;
+
+    FOR_EACH_LANE(lane, access->lanes)
+    {
+        const uint8_t *first = flags + access->offsets[lane] + 4 * word;
+        uint32_t found = first[0];
+
+        if (access->size >= 4)
+            memcpy(&found, first, sizeof found);
+        else
+            found |= first[access->size - 1];
+        if (found) {
+            Source source = (found >> (trailing_zeros(found) & ~7U) & 3) - 1;
+
+            shadow |= only_lane(lane);
+            wave->unset->latest = (Origin){wave->step, source};
+        }
+    }
+    if (opcode_accesses(opcode, MEMORY_LOW_HALF | MEMORY_HIGH_HALF))
+        set_half(wave->unset, access->result, opcode_accesses(opcode, MEMORY_HIGH_HALF), access->lanes,
+                 shadow);
+    else
+        set_vector(wave->unset, access->result + word, access->lanes, shadow);
+}
+
+static void store_shadow(Wave *wave, const MemoryAccess *access, uint8_t *flags, unsigned word)
+{
+    bool is_high = opcode_accesses(wave->step->instruction.opcode, MEMORY_HIGH_HALF);
+    LaneSet shadow =
+        access->space == SPACE_SCRATCH ? read_shadow(wave->unset, access->data + word, is_high) : 0;
+
+    FOR_EACH_LANE(lane, access->lanes)
+    {
+        uint8_t *first = flags + access->offsets[lane] + 4 * word;
+        int flag = has_lane(shadow, lane) ? 1 + (int)wave->unset->latest.source : 0;
+
+        if (access->size >= 4)
+            memset(first, flag, 4);
+        else
+            first[0] = first[access->size - 1] = (uint8_t)flag;
+    }
+}
+
+/* An atomic leaves unwritten memory as it is, unless it replaces the whole value. */
+void unset_access(Wave *wave, const MemoryAccess *access)
+{
+    uint8_t *flags = access->space == SPACE_LDS ? wave->worker->lds_unset : wave->unset->scratch;
+
+    for (unsigned word = 0; word < divide_up(access->size, 4); word++) {
+        if (access->result)
+            load_shadow(wave, access, flags, word);
+        if (access->kind == ACCESS_STORE || (access->kind == ACCESS_ATOMIC && atomic_replaces(wave->step)))
+            store_shadow(wave, access, flags, word);
+    }
+}
+
+void unset_variable(Wave *wave, const MemoryAccess *access)
+{
+    wave->unset->latest = (Origin){wave->step, SOURCE_VARIABLE};
+    set_vector(wave->unset, access->result, access->lanes, UINT64_MAX);
+}
+
+void unset_step(Wave *wave, const Step *step)
+{
+    Unset *unset = wave->unset;
+    Opcode opcode = step->instruction.opcode;
+    uint64_t involved = 0;
+
+    for (unsigned i = 0; unset->is_dirty && i < step->register_count; i++)
+        involved |= unset->shadows[step->registers[i]][0] | unset->shadows[step->registers[i]][1];
+    if (!involved)
+        return;
+    if (step->plan)
+        follow_plan(wave, step);
+    else if (opcode == V_READLANE_B32 || opcode == V_READFIRSTLANE_B32 || opcode == V_WRITELANE_B32)
+        follow_one_lane(wave, &step->instruction);
+    else if (step->unit == UNIT_SCALAR_ALU)
+        follow_scalar(wave, step);
+    else if (step->unit == UNIT_BRANCH && step->read_count && read_shadow(unset, step->registers[0], 0))
+        report(wave, wave_exec(wave), "decides a branch");
+    else if (step->unit != UNIT_VECTOR_ALU && !opcode_is(opcode, ISA_CROSS_LANE) && step->unit < UNIT_BRANCH)
+        follow_memory(wave, step);
+    check_exec(wave);
+}

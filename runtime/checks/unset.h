@@ -1,0 +1,20 @@
+/* The uninit sanitizer. */
+#ifndef WAVECC_RUNTIME_CHECKS_UNSET_H
+#define WAVECC_RUNTIME_CHECKS_UNSET_H
+
+#include "runtime/emulator/wave.h"
+
+void unset_start_group(Worker *worker);
+
+/* Before each instruction. */
+void unset_step(Wave *wave, const Step *step);
+
+/* An access to LDS or scratch; and a load from the port of an unset variable's value. */
+void unset_access(Wave *wave, const MemoryAccess *access);
+void unset_variable(Wave *wave, const MemoryAccess *access);
+
+/* Each of the `written` lanes of `to` got the lane of `from` that `sources` names, or a constant past them.
+ */
+void unset_gather(Wave *wave, unsigned to, unsigned from, const uint8_t *sources, LaneSet written);
+
+#endif

@@ -1,0 +1,276 @@
+/* Queues of unfinished work, what a wait takes off them, and the reports of what was not waited for. */
+#include "runtime/checks/profile.h"
+#include "runtime/emulator/wave.h"
+
+static const char *counter_name(const Target *target, Counter counter)
+{
+    static const char names[][2][10] = {
+        [COUNTER_LOAD] = {"vmcnt", "loadcnt"},     [COUNTER_STORE] = {"vscnt", "storecnt"},
+        [COUNTER_SAMPLE] = {"vmcnt", "samplecnt"}, [COUNTER_DS] = {"lgkmcnt", "dscnt"},
+        [COUNTER_KM] = {"lgkmcnt", "kmcnt"},       [COUNTER_X] = {"", "xcnt"},
+        [COUNTER_BVH] = {"vmcnt", "bvhcnt"},       [COUNTER_ASYNC] = {"", "asynccnt"},
+    };
+
+    return names[counter][target_has(target, FEATURE_SPLIT_COUNTERS)];
+}
+
+void waits_prepare(Step *step, const Target *target)
+{
+    unsigned queues = instruction_counters(target, &step->instruction);
+
+    if (step->is_sample && queues == 1 << COUNTER_LOAD)
+        queues = 1 << COUNTER_SAMPLE;
+    if (step->unit != UNIT_LDS && queues == 1 << COUNTER_DS)
+        queues = 1 << COUNTER_KM;
+    step->queues = (uint8_t)queues;
+}
+
+static uint32_t length_of(const Queue *queue)
+{
+    return queue->end - queue->oldest;
+}
+
+/* Age 0 is the latest. */
+static const Pending *entry_aged(const Queue *queue, uint32_t age)
+{
+    return &queue->entries[(queue->end - 1 - age) % QUEUE_CAPACITY];
+}
+
+const Step *waits_latest(const Wave *wave, Counter counter, Family family)
+{
+    const Queue *queue = &wave->waits.queues[counter];
+
+    for (uint32_t age = 0; age < length_of(queue); age++)
+        if (family == FAMILY_NONE ||
+            opcode_family(entry_aged(queue, age)->step->instruction.opcode) == family)
+            return entry_aged(queue, age)->step;
+    return NULL;
+}
+
+/* Issuing and retiring */
+
+static void hold_registers(Waits *waits, const Step *step, Counter counter, int change)
+{
+    if (counter != COUNTER_X) {
+        for (unsigned i = step->read_count; i < step->register_count; i++)
+            waits->writers[step->registers[i]] += change;
+        return;
+    }
+    for (unsigned i = 0; i < step->read_count; i++)
+        waits->readers[step->registers[i]] += change;
+    if (step->unit == UNIT_VECTOR_MEMORY)
+        waits->readers[REGISTER_EXEC] += change;
+}
+
+/* An instruction that has finished has had its address translated, and so have those before it. */
+static void retire(Wave *wave, Counter counter, uint32_t left)
+{
+    Queue *queue = &wave->waits.queues[counter], *replayable = &wave->waits.queues[COUNTER_X];
+
+    while (length_of(queue) > left) {
+        const Pending *entry = &queue->entries[queue->oldest++ % QUEUE_CAPACITY];
+
+        hold_registers(&wave->waits, entry->step, counter, -1);
+        if (wave->timing && counter != COUNTER_X && wave->state != WAVE_ENDED)
+            profile_wait(wave, entry->finish);
+        if (counter == COUNTER_X || counter == COUNTER_DS || !(entry->step->queues & 1 << COUNTER_X))
+            continue;
+        while (length_of(replayable) &&
+               entry_aged(replayable, length_of(replayable) - 1)->serial <= entry->serial)
+            retire(wave, COUNTER_X, length_of(replayable) - 1);
+    }
+}
+
+void waits_issue(Wave *wave, const Step *step)
+{
+    Pending entry = {step, wave->step_count, wave->timing ? profile_finish(wave, step) : 0};
+
+    FOR_EACH_LANE(counter, step->queues)
+    {
+        Queue *queue = &wave->waits.queues[counter];
+
+        /* The hardware stalls rather than let a counter overflow, which proves the oldest done if in order.
+         */
+        uint32_t most = counter == COUNTER_KM ? QUEUE_CAPACITY : counter_limit(wave->launch->target, counter);
+
+        if (length_of(queue) >= most)
+            retire(wave, counter, most - 1);
+        queue->entries[queue->end++ % QUEUE_CAPACITY] = entry;
+        hold_registers(&wave->waits, step, counter, 1);
+    }
+}
+
+/* The queue that shares a counter with this one before gfx12. */
+static Counter partner_of(const Wave *wave, Counter counter)
+{
+    if (target_has(wave->launch->target, FEATURE_SPLIT_COUNTERS))
+        return counter;
+    return counter == COUNTER_LOAD ? COUNTER_SAMPLE : counter == COUNTER_DS ? COUNTER_KM : counter;
+}
+
+static bool is_in_order(const Wave *wave, Counter counter)
+{
+    const Step *latest = waits_latest(wave, counter, FAMILY_NONE);
+
+    return !latest || latest->unit == UNIT_VECTOR_MEMORY || latest->unit == UNIT_LDS;
+}
+
+static void wait_for(Wave *wave, Counter counter, uint32_t left)
+{
+    Counter partner = partner_of(wave, counter);
+    const Queue *queues = wave->waits.queues;
+    bool is_mixed = partner != counter && length_of(&queues[counter]) && length_of(&queues[partner]);
+
+    if (left == 0 || (!is_mixed && is_in_order(wave, counter) && is_in_order(wave, partner))) {
+        retire(wave, counter, left);
+        retire(wave, partner, left);
+    }
+}
+
+void waits_execute(Wave *wave, const Step *step)
+{
+    for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+        if (step->wait.count[counter] != NO_WAIT)
+            wait_for(wave, counter, step->wait.count[counter]);
+}
+
+void waits_end(Wave *wave)
+{
+    for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+        retire(wave, counter, 0);
+    wave->waits.store_count = 0;
+}
+
+/* Registers */
+
+static void report_register(Wave *wave, unsigned number, bool written, Counter counter, uint32_t age)
+{
+    const Step *earlier = entry_aged(&wave->waits.queues[counter], age)->step;
+    Conflict conflict = {REPORT_WAIT, WHOLE_WAVE,
+                         counter == COUNTER_X ? "this may be replayed" : "this has yet to write it",
+                         wave_event(wave, earlier->place, WHOLE_WAVE)};
+
+    if (findings_is_new(wave, &conflict))
+        findings_report(wave, &conflict, "%s is %s before a wait for %s of at most %u",
+                        findings_register_name(wave, number), written ? "overwritten" : "read",
+                        counter_name(wave->launch->target, counter), is_in_order(wave, counter) ? age : 0);
+}
+
+/* Whether two loads into one register are sure to land in their order. */
+static bool writes_in_order(const Wave *wave, const Step *earlier, const Step *later)
+{
+    if (earlier->queues != later->queues || opcode_family(later->instruction.opcode) == FAMILY_FLAT)
+        return false;
+    return later->unit == UNIT_LDS || (later->unit == UNIT_VECTOR_MEMORY &&
+                                       !target_has_hazard(wave->launch->target, HAZARD_UNORDERED_WRITES));
+}
+
+static bool conflicts(const Wave *wave, const Step *earlier, Counter counter, unsigned number, bool written)
+{
+    if (counter != COUNTER_X)
+        return step_writes(earlier, number) && !(written && writes_in_order(wave, earlier, wave->step));
+
+    /* Addresses are translated in order, so a later access cannot return before an earlier is safe. */
+    if (!written || (earlier->unit == UNIT_VECTOR_MEMORY && wave->step->unit == UNIT_VECTOR_MEMORY))
+        return false;
+    return step_reads(earlier, number) || (number == REGISTER_EXEC && earlier->unit == UNIT_VECTOR_MEMORY);
+}
+
+void waits_check_register(Wave *wave, unsigned number, bool written)
+{
+    if (!wave->waits.writers[number] && !(written && wave->waits.readers[number]))
+        return;
+    for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
+        const Queue *queue = &wave->waits.queues[counter];
+
+        for (uint32_t age = 0; age < length_of(queue); age++) {
+            if (conflicts(wave, entry_aged(queue, age)->step, counter, number, written)) {
+                report_register(wave, number, written, counter, age);
+                return;
+            }
+        }
+    }
+}
+
+void waits_check_closely(Wave *wave, const Step *step)
+{
+    const Step *replayable = waits_latest(wave, COUNTER_X, FAMILY_NONE);
+
+    /* The hardware drains xcnt when it turns from scalar memory to vector memory, or back. */
+    if (replayable && step->queues & 1 << COUNTER_X && step->unit != replayable->unit)
+        retire(wave, COUNTER_X, 0);
+    for (unsigned i = 0; i < step->register_count; i++)
+        waits_check_register(wave, step->registers[i], i >= step->read_count);
+}
+
+/* Stores and barriers */
+
+void waits_start_group(Worker *worker)
+{
+    worker->unpublished.passed.count = worker->unpublished.arriving.count = 0;
+}
+
+static bool is_unfinished(const Wave *wave, const LoggedStore *store)
+{
+    Counter counter = store->access.space == SPACE_LDS ? COUNTER_DS
+                      : store->access.result           ? COUNTER_LOAD
+                                                       : COUNTER_STORE;
+    const Queue *queue = &wave->waits.queues[counter];
+
+    return length_of(queue) && entry_aged(queue, length_of(queue) - 1)->serial <= store->serial;
+}
+
+void waits_reach_barrier(Wave *wave)
+{
+    Worker *worker = wave->worker;
+
+    for (uint32_t i = 0; i < MIN(wave->waits.store_count, STORE_LOG_CAPACITY); i++)
+        if (is_unfinished(wave, &wave->waits.stores[i]))
+            VECTOR_PUSH(&worker->arena, &worker->unpublished.arriving, wave->waits.stores[i]);
+    wave->waits.store_count = 0;
+}
+
+void waits_pass_barrier(Worker *worker)
+{
+    Unpublished *stores = &worker->unpublished;
+
+    stores->passed.count = 0;
+    for (uint32_t i = 0; i < stores->arriving.count; i++)
+        VECTOR_PUSH(&worker->arena, &stores->passed, stores->arriving.items[i]);
+    stores->arriving.count = 0;
+}
+
+static void check_published(Wave *wave, const MemoryAccess *access, const LoggedStore *store)
+{
+    FOR_EACH_LANE(writer, store->access.lanes)
+    {
+        uint32_t start = store->access.offsets[writer];
+        LaneSet overlapping =
+            lanes_between(access->lanes, access->offsets, start - MIN(start, access->size - 1),
+                          start + store->access.size - 1);
+        Conflict conflict = {REPORT_WAIT, (int)trailing_zeros(overlapping),
+                             "no wait came between this and the barrier",
+                             (Event){store->step->place, wave->worker->group, store->wave, (int)writer}};
+
+        if (overlapping && findings_is_new(wave, &conflict))
+            findings_report(wave, &conflict, "a %s at offset %u of %s meets another wave's unfinished %s",
+                            access_kind_name(access->kind), access->offsets[conflict.lane],
+                            access_target_name(access), access_kind_name(store->access.kind));
+    }
+}
+
+void waits_access(Wave *wave, const MemoryAccess *access)
+{
+    const Unpublished *stores = &wave->worker->unpublished;
+
+    for (uint32_t i = 0; i < stores->passed.count; i++) {
+        const LoggedStore *store = &stores->passed.items[i];
+        bool both_atomic = access->kind == ACCESS_ATOMIC && store->access.kind == ACCESS_ATOMIC;
+
+        if (store->wave != wave->index && store->access.region == access->region && !both_atomic)
+            check_published(wave, access, store);
+    }
+    if (access->kind != ACCESS_LOAD)
+        wave->waits.stores[wave->waits.store_count++ % STORE_LOG_CAPACITY] =
+            (LoggedStore){wave->step, wave->step_count, wave->index, *access};
+}

@@ -1,0 +1,260 @@
+/* The loader: an ELF file's LOAD segments become one image, and each symbol NAME.kd becomes a kernel.
+ *
+ * Every structure is copied out through `read_at`, so no offset in the file is trusted. */
+#include "runtime/code_object.h"
+
+#include "runtime/line_table.h"
+#include "support/bits.h"
+#include "support/vector.h"
+#include "target-amdgpu/isa/target.h"
+
+#include <elf.h>
+
+enum { OS_ABI_AMDHSA = 64, NOTE_AMDGPU_METADATA = 32, MAX_IMAGE_BYTES = 256 << 20, LONGEST_NAME = 1024 };
+enum { ENTRY_ALIGNMENT = 256, PROPERTY_WAVE32 = 1 << 10, VGPR_UNITS_MASK = 0x3f };
+
+typedef struct StoredDescriptor {
+    uint32_t lds_bytes, scratch_bytes, argument_bytes, reserved0;
+    uint64_t entry_offset;
+    uint32_t reserved1[5], resources3, resources1, resources2;
+    uint16_t properties, preloaded_arguments;
+    uint32_t reserved2;
+} StoredDescriptor;
+
+typedef struct Loader {
+    Arena *arena;
+    String file;
+    Elf64_Ehdr header;
+    CodeObject *object;
+    const char *error;
+} Loader;
+
+static bool refuse(Loader *loader, const char *error)
+{
+    loader->error = error;
+    return false;
+}
+
+/* Empty unless all of it is there. */
+static String slice(String whole, uint64_t offset, uint64_t size)
+{
+    if (offset > whole.length || size > whole.length - offset)
+        return (String){"", 0};
+    return (String){whole.bytes + offset, size};
+}
+
+static bool read_at(String whole, uint64_t offset, void *result, size_t size)
+{
+    String part = slice(whole, offset, size);
+
+    memcpy(result, part.bytes, part.length);
+    return part.length == size;
+}
+
+static String name_at(String table, uint64_t offset)
+{
+    String rest = slice(table, offset, table.length - offset);
+
+    return (String){rest.bytes, strnlen(rest.bytes, MIN(rest.length, LONGEST_NAME))};
+}
+
+static bool read_header(Loader *loader)
+{
+    Elf64_Ehdr *header = &loader->header;
+
+    if (!read_at(loader->file, 0, header, sizeof *header) || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0)
+        return refuse(loader, "not an ELF file");
+    if (header->e_ident[EI_CLASS] != ELFCLASS64 || header->e_ident[EI_DATA] != ELFDATA2LSB ||
+        header->e_machine != EM_AMDGPU || header->e_ident[EI_OSABI] != OS_ABI_AMDHSA)
+        return refuse(loader, "not an AMDHSA code object");
+    if (header->e_type != ET_DYN)
+        return refuse(loader, "the object is not linked; `ld.lld -shared` makes a code object of it");
+    loader->object->target = target_from_elf_flags(header->e_flags);
+    if (!loader->object->target || !target_has(loader->object->target, FEATURE_KERNELS))
+        return refuse(loader, "the object is for a GPU that the emulator does not model");
+    return true;
+}
+
+/* Segments */
+
+static bool read_segment(const Loader *loader, unsigned index, Elf64_Phdr *segment)
+{
+    return read_at(loader->file, loader->header.e_phoff + index * sizeof *segment, segment, sizeof *segment);
+}
+
+static bool measure_image(Loader *loader)
+{
+    CodeObject *object = loader->object;
+
+    for (unsigned i = 0; i < loader->header.e_phnum; i++) {
+        Elf64_Phdr segment;
+
+        if (!read_segment(loader, i, &segment))
+            return refuse(loader, "the program headers lie outside the file");
+        if (segment.p_type != PT_LOAD)
+            continue;
+        if (segment.p_vaddr > MAX_IMAGE_BYTES || segment.p_memsz > MAX_IMAGE_BYTES - segment.p_vaddr)
+            return refuse(loader, "the object's segments reach past the limit of 256 MiB");
+        if (segment.p_vaddr < object->image.length || segment.p_filesz > segment.p_memsz ||
+            slice(loader->file, segment.p_offset, segment.p_filesz).length != segment.p_filesz)
+            return refuse(loader, "a segment overlaps another, or lies outside the file");
+        object->image.length = segment.p_vaddr + segment.p_memsz;
+        if (segment.p_flags & PF_X) {
+            object->code_start = (uint32_t)segment.p_vaddr;
+            object->code_end = (uint32_t)(segment.p_vaddr + segment.p_filesz);
+        }
+    }
+    return true;
+}
+
+static void copy_image(Loader *loader)
+{
+    char *image = ARENA_ARRAY(loader->arena, char, loader->object->image.length + 1);
+    Elf64_Phdr segment;
+
+    for (unsigned i = 0; i < loader->header.e_phnum; i++)
+        if (read_segment(loader, i, &segment) && segment.p_type == PT_LOAD)
+            read_at(loader->file, segment.p_offset, image + segment.p_vaddr, segment.p_filesz);
+    loader->object->image.bytes = image;
+}
+
+/* Sections */
+
+static Elf64_Shdr section_at(const Loader *loader, unsigned index)
+{
+    Elf64_Shdr section = {0};
+
+    if (index < loader->header.e_shnum)
+        read_at(loader->file, loader->header.e_shoff + index * sizeof section, &section, sizeof section);
+    return section;
+}
+
+static String contents(const Loader *loader, Elf64_Shdr section)
+{
+    return slice(loader->file, section.sh_offset, section.sh_size);
+}
+
+static Elf64_Shdr section_named(const Loader *loader, const char *name)
+{
+    String names = contents(loader, section_at(loader, loader->header.e_shstrndx));
+
+    for (unsigned i = 0; i < loader->header.e_shnum; i++)
+        if (string_is(name_at(names, section_at(loader, i).sh_name), name))
+            return section_at(loader, i);
+    return (Elf64_Shdr){0};
+}
+
+static String find_metadata(const Loader *loader)
+{
+    String notes = contents(loader, section_named(loader, ".note"));
+    Elf64_Nhdr note;
+
+    for (uint64_t offset = 0; read_at(notes, offset, &note, sizeof note);) {
+        String owner = name_at(notes, offset + sizeof note);
+
+        offset += sizeof note + align_up(note.n_namesz, 4);
+        if (note.n_type == NOTE_AMDGPU_METADATA && string_is(owner, "AMDGPU")) {
+            String metadata = slice(notes, offset, note.n_descsz);
+
+            return (String){string_copy(loader->arena, metadata), metadata.length};
+        }
+        offset += align_up(note.n_descsz, 4);
+    }
+    return (String){"", 0};
+}
+
+static bool read_kernel(Loader *loader, String name, uint64_t address, Kernel *kernel)
+{
+    const CodeObject *object = loader->object;
+    StoredDescriptor stored;
+
+    if (!read_at(object->image, address, &stored, sizeof stored))
+        return refuse(loader, "a kernel descriptor lies outside the object's segments");
+
+    uint64_t entry = address + stored.entry_offset;
+    uint32_t wave_size = stored.properties & PROPERTY_WAVE32 ? 32 : 64;
+
+    if (entry < object->code_start || entry >= object->code_end || entry % ENTRY_ALIGNMENT)
+        return refuse(loader, "a kernel's entry is not at a multiple of 256 bytes in the code");
+    if (wave_size == 64 && !target_has(object->target, FEATURE_WAVE64))
+        return refuse(loader, "a kernel asks for wave64, which its target lacks");
+    *kernel = (Kernel){
+        .name = string_copy(loader->arena, name),
+        .entry = (uint32_t)entry,
+        .descriptor = (uint32_t)address,
+        .lds_bytes = stored.lds_bytes,
+        .scratch_bytes = stored.scratch_bytes,
+        .argument_bytes = stored.argument_bytes,
+        .wave_size = wave_size,
+        .vgpr_count =
+            ((stored.resources1 & VGPR_UNITS_MASK) + 1) * object->target->vgpr_unit * 32 / wave_size,
+        .resources1 = stored.resources1,
+        .resources2 = stored.resources2,
+        .properties = stored.properties,
+        .preloaded_arguments = stored.preloaded_arguments,
+    };
+    return true;
+}
+
+static bool read_kernels(Loader *loader)
+{
+    const String suffix = string_from(".kd");
+    Elf64_Shdr section = section_named(loader, ".symtab");
+    String symbols = contents(loader, section), names = contents(loader, section_at(loader, section.sh_link));
+    VECTOR(Kernel) kernels = {0};
+    Elf64_Sym symbol;
+
+    for (uint64_t offset = 0; read_at(symbols, offset, &symbol, sizeof symbol); offset += sizeof symbol) {
+        String name = name_at(names, symbol.st_name);
+        Kernel kernel;
+
+        if (!string_equal(slice(name, name.length - suffix.length, suffix.length), suffix))
+            continue;
+        name.length -= suffix.length;
+        if (!read_kernel(loader, name, symbol.st_value, &kernel))
+            return false;
+        VECTOR_PUSH(loader->arena, &kernels, kernel);
+    }
+    loader->object->kernels = kernels.items;
+    loader->object->kernel_count = kernels.count;
+    return kernels.count || refuse(loader, "the object has no kernel: no symbol of .symtab ends in .kd");
+}
+
+static bool load(Loader *loader)
+{
+    if (!read_header(loader) || !measure_image(loader))
+        return false;
+    if (section_named(loader, ".rela.dyn").sh_size)
+        return refuse(loader, "not supported: an object with dynamic relocations");
+    copy_image(loader);
+    loader->object->metadata = find_metadata(loader);
+    loader->object->lines =
+        line_table_read(loader->arena, contents(loader, section_named(loader, ".debug_line")),
+                        contents(loader, section_named(loader, ".debug_line_str")));
+    return read_kernels(loader);
+}
+
+const CodeObject *code_object_load(Arena *arena, String bytes, const char **error)
+{
+    Loader loader = {.arena = arena, .file = bytes, .object = ARENA_NEW(arena, CodeObject)};
+
+    if (load(&loader))
+        return loader.object;
+    *error = loader.error;
+    return NULL;
+}
+
+const Kernel *code_object_kernel(const CodeObject *object, const char *name)
+{
+    if (!name)
+        return object->kernel_count == 1 ? object->kernels : NULL;
+    for (uint32_t i = 0; i < object->kernel_count; i++)
+        if (strcmp(object->kernels[i].name, name) == 0)
+            return &object->kernels[i];
+    return NULL;
+}
+
+SourceLine code_object_line(const CodeObject *object, uint32_t address)
+{
+    return line_table_find(object->lines, address);
+}

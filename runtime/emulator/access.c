@@ -1,0 +1,342 @@
+/* Checks an access against its space, shows it to the checks, and moves its bytes. */
+#include "runtime/checks/race.h"
+#include "runtime/checks/unset.h"
+#include "runtime/emulator/wave.h"
+
+#include <inttypes.h>
+
+enum { SHARED_MARK = MAX_WRITERS - 1 };
+
+const char *access_kind_name(AccessKind kind)
+{
+    return kind == ACCESS_LOAD ? "load" : kind == ACCESS_STORE ? "store" : "atomic";
+}
+
+const char *access_target_name(const MemoryAccess *access)
+{
+    return access->space == SPACE_GLOBAL ? access->region->memory.name : "shared memory";
+}
+
+/* Regions */
+
+void region_start(Arena *arena, Region *region, const Allocation *allocation)
+{
+    region->memory = *allocation;
+    region->written =
+        arena_allocate_zeroed(arena, divide_up(allocation->size, PAGE_BYTES), sizeof *region->written);
+}
+
+static Region *nearest_region(const Launch *launch, uint64_t address)
+{
+    int32_t index = device_nearest(launch->device, address);
+
+    if (index >= 0)
+        return &launch->regions[index];
+    for (Region *own = launch->own_regions; own < launch->own_regions + OWN_REGION_COUNT; own++)
+        if (own->memory.address >> 32 == address >> 32)
+            return own;
+    return NULL;
+}
+
+Region *region_at(const Wave *wave, uint64_t address)
+{
+    Region *region = nearest_region(wave->launch, address);
+
+    return region && allocation_holds(&region->memory, address, 1) ? region : NULL;
+}
+
+const char *wave_allocation_name(const Wave *wave, uint64_t address)
+{
+    const Region *region = nearest_region(wave->launch, address);
+
+    return region ? region->memory.name : "no allocation";
+}
+
+void region_miss(Wave *wave, int lane, uint64_t address, uint32_t size, AccessKind kind)
+{
+    const Region *near = nearest_region(wave->launch, address);
+    const char *where = "";
+
+    if (near)
+        where = string_format(
+            &wave->worker->arena, ": it is at offset %" PRId64 " of %s, which has %" PRIu64 " bytes",
+            (int64_t)(address - near->memory.address), near->memory.name, near->memory.size);
+    wave_fault(wave, REPORT_ACCESS, lane, "a %u-byte %s at 0x%" PRIx64 " is outside every allocation%s", size,
+               access_kind_name(kind), address, where);
+}
+
+/* The record of written bytes, which scalar loads consult */
+
+uint8_t access_writer_mark(const Wave *wave, CodePlace place)
+{
+    uint64_t packed = (uint64_t)place.address << 16 | (unsigned)place.vgpr_msb << 8 | 1;
+
+    for (unsigned mark = 1; mark < SHARED_MARK; mark++) {
+        uint64_t found = 0;
+
+        if (atomic_compare_exchange_strong(&wave->worker->launch->writers[mark], &found, packed) ||
+            found == packed)
+            return (uint8_t)mark;
+    }
+    return SHARED_MARK;
+}
+
+bool access_writer_place(const Wave *wave, uint8_t mark, CodePlace *place)
+{
+    uint64_t packed = atomic_load(&wave->worker->launch->writers[mark]);
+
+    *place = (CodePlace){(uint32_t)(packed >> 16), (uint8_t)(packed >> 8)};
+    return mark != SHARED_MARK;
+}
+
+static uint8_t *written_page(Wave *wave, const Region *region, uint32_t index)
+{
+    uint8_t *page = atomic_load_explicit(&region->written[index], memory_order_acquire), *fresh;
+
+    if (page)
+        return page;
+    fresh = ARENA_ARRAY(&wave->worker->arena, uint8_t, PAGE_BYTES);
+    return atomic_compare_exchange_strong(&region->written[index], &page, fresh) ? fresh : page;
+}
+
+static void mark_written(Wave *wave, const MemoryAccess *access)
+{
+    uint8_t mark = wave->step->memory.writer, *page = NULL;
+    uint32_t size = access->size, marks = mark * 0x01010101U, index = UINT32_MAX;
+    bool plain_words = size % sizeof marks == 0 && access->kind == ACCESS_STORE;
+
+    if (!access->region->written)
+        wave_fault(wave, REPORT_ACCESS, (int)trailing_zeros(access->lanes), "a %s to the read-only %s",
+                   access_kind_name(access->kind), access->region->memory.name);
+    FOR_EACH_LANE(lane, access->lanes)
+    {
+        for (uint32_t at = access->offsets[lane], end = at + size; at < end;) {
+            if (at >> PAGE_SHIFT != index)
+                page = written_page(wave, access->region, index = at >> PAGE_SHIFT);
+            if (plain_words && (at | end) % sizeof marks == 0) {
+                memcpy(page + at % PAGE_BYTES, &marks, sizeof marks);
+                at += sizeof marks;
+            } else {
+                __atomic_store_n(page + at++ % PAGE_BYTES, mark, __ATOMIC_RELAXED);
+            }
+        }
+    }
+}
+
+/* Moving bytes */
+
+static inline void load_lanes(const MemoryAccess *access, uint32_t *restrict row, const uint8_t *bytes,
+                              size_t size)
+{
+    FOR_EACH_LANE(lane, access->lanes)
+    {
+        uint32_t word = 0;
+
+        memcpy(&word, bytes + access->offsets[lane], size);
+        row[lane] = word;
+    }
+}
+
+static inline void store_lanes(const MemoryAccess *access, const uint32_t *row, uint8_t *restrict bytes,
+                               size_t size, unsigned shift)
+{
+    FOR_EACH_LANE(lane, access->lanes)
+    {
+        uint32_t word = row[lane] >> shift;
+
+        memcpy(bytes + access->offsets[lane], &word, size);
+    }
+}
+
+/* Extends the loaded values, and puts them in a whole register or half of one. */
+static void deliver(const Wave *wave, const MemoryAccess *access, const uint32_t *values)
+{
+    Opcode opcode = wave->step->instruction.opcode;
+    uint32_t *row = wave_row(wave, access->result);
+    uint32_t sign = opcode_accesses(opcode, MEMORY_SIGNED) ? 1U << (8 * access->size - 1) : 0;
+    unsigned shift = opcode_accesses(opcode, MEMORY_HIGH_HALF) ? 16 : 0;
+    uint32_t filled =
+        opcode_accesses(opcode, MEMORY_LOW_HALF | MEMORY_HIGH_HALF) ? 0xffffU << shift : UINT32_MAX;
+    uint32_t kept = target_has(wave->launch->target, FEATURE_D16_CLOBBERS) ? 0 : ~filled;
+
+    FOR_EACH_LANE(lane, access->lanes)
+    row[lane] = (row[lane] & kept) | (((values[lane] ^ sign) - sign) << shift & filled);
+}
+
+static void load(const Wave *wave, const MemoryAccess *access)
+{
+    uint32_t values[MAX_LANES];
+
+    if (access->size >= 4) {
+        for (unsigned word = 0; word < access->size / 4; word++)
+            load_lanes(access, wave_row(wave, access->result + word), access->bytes + 4 * word, 4);
+        return;
+    }
+    if (access->size == 2)
+        load_lanes(access, values, access->bytes, 2);
+    else
+        load_lanes(access, values, access->bytes, 1);
+    deliver(wave, access, values);
+}
+
+static void store(const Wave *wave, const MemoryAccess *access)
+{
+    unsigned shift = opcode_accesses(wave->step->instruction.opcode, MEMORY_HIGH_HALF) ? 16 : 0;
+
+    if (access->size == 1)
+        store_lanes(access, wave_row(wave, access->data), access->bytes, 1, shift);
+    if (access->size == 2)
+        store_lanes(access, wave_row(wave, access->data), access->bytes, 2, shift);
+    for (unsigned word = 0; word < access->size / 4; word++)
+        store_lanes(access, wave_row(wave, access->data + word), access->bytes + 4 * word, 4, 0);
+}
+
+static uint64_t lane_value(const Wave *wave, unsigned first, uint64_t lane, uint32_t size)
+{
+    if (!first)
+        return 0;
+    return wave_row(wave, first)[lane] | (size == 8 ? (uint64_t)wave_row(wave, first + 1)[lane] << 32 : 0);
+}
+
+static void update(Wave *wave, const MemoryAccess *access)
+{
+    FOR_EACH_LANE(lane, access->lanes)
+    {
+        uint64_t old = wave_atomic(wave, access->bytes + access->offsets[lane], access->size,
+                                   lane_value(wave, access->data, lane, access->size),
+                                   lane_value(wave, access->other, lane, access->size));
+
+        for (unsigned word = 0; access->result && word < access->size / 4; word++)
+            wave_row(wave, access->result + word)[lane] = (uint32_t)(old >> 32 * word);
+    }
+}
+
+static void observe(Wave *wave, const MemoryAccess *access)
+{
+    if (access->kind == ACCESS_ATOMIC) {
+        FOR_EACH_LANE(lane, access->lanes)
+        if (access->offsets[lane] % access->size)
+            wave_fault(wave, REPORT_ALIGNMENT, (int)lane, "a %u-byte atomic at offset %u is not aligned",
+                       access->size, access->offsets[lane]);
+    }
+    if (access->space == SPACE_SCRATCH)
+        return;
+    if (access->space == SPACE_GLOBAL && access->kind != ACCESS_LOAD)
+        mark_written(wave, access);
+    if (wave->launch->wave_count > 1)
+        waits_access(wave, access);
+    if (wave->worker->races)
+        race_access(wave, access);
+}
+
+static void perform(Wave *wave, const MemoryAccess *access)
+{
+    observe(wave, access);
+    if (wave->unset && access->space != SPACE_GLOBAL)
+        unset_access(wave, access);
+    if (access->kind == ACCESS_LOAD)
+        load(wave, access);
+    else if (access->kind == ACCESS_STORE)
+        store(wave, access);
+    else
+        update(wave, access);
+}
+
+/* Spaces */
+
+/* The lanes whose access, at `base` plus their offset, lies in the region. The first lane's does. */
+static LaneSet lanes_inside(const MemoryAccess *access, uint64_t base)
+{
+    int64_t start = (int64_t)(access->region->memory.address - base);
+    int64_t last = start + (int64_t)(access->region->memory.size - access->size);
+
+    return lanes_between(access->lanes, access->offsets, (uint32_t)MAX(start, 0),
+                         (uint32_t)MIN(last, UINT32_MAX));
+}
+
+static void shift_offsets(const Wave *wave, MemoryAccess *access, uint32_t amount)
+{
+    for (unsigned first = 0; amount && first < wave->size; first += ROW_LANES)
+        for (unsigned lane = 0; lane < ROW_LANES; lane++)
+            (access->offsets + first)[lane] += amount;
+}
+
+void access_global(Wave *wave, MemoryAccess *access, uint64_t base)
+{
+    access->space = SPACE_GLOBAL;
+    for (LaneSet rest = access->lanes; rest; access->lanes = rest &= ~access->lanes) {
+        unsigned lane = trailing_zeros(rest);
+        uint64_t address = base + access->offsets[lane];
+
+        access->region = nearest_region(wave->launch, address);
+        if (!access->region && port_access(wave, access, address))
+            return;
+        if (!access->region || !allocation_holds(&access->region->memory, address, access->size))
+            region_miss(wave, (int)lane, address, access->size, access->kind);
+
+        uint32_t amount = (uint32_t)(base - access->region->memory.address);
+
+        access->lanes = lanes_inside(access, base);
+        access->bytes = access->region->memory.bytes;
+        shift_offsets(wave, access, amount);
+        perform(wave, access);
+        if (rest != access->lanes)
+            shift_offsets(wave, access, -amount);
+    }
+}
+
+static void check_within(Wave *wave, const MemoryAccess *access, uint32_t size, const char *space)
+{
+    LaneSet outside = access->lanes;
+
+    if (size >= access->size)
+        outside &= ~lanes_between(access->lanes, access->offsets, 0, size - access->size);
+    if (outside)
+        wave_fault(wave, REPORT_ACCESS, (int)trailing_zeros(outside),
+                   "a %u-byte %s at offset %d is outside the kernel's %u bytes of %s", access->size,
+                   access_kind_name(access->kind), (int32_t)access->offsets[trailing_zeros(outside)], size,
+                   space);
+}
+
+void access_lds(Wave *wave, MemoryAccess *access)
+{
+    check_within(wave, access, wave->launch->lds_bytes, "shared memory");
+    access->space = SPACE_LDS;
+    access->region = NULL;
+    access->bytes = wave->worker->lds;
+    perform(wave, access);
+}
+
+void access_scratch(Wave *wave, MemoryAccess *access)
+{
+    check_within(wave, access, wave->launch->scratch_bytes, "scratch");
+    access->space = SPACE_SCRATCH;
+    access->bytes = wave->scratch;
+    FOR_EACH_LANE(lane, access->lanes)
+    access->offsets[lane] += (uint32_t)lane * wave->launch->scratch_bytes;
+    perform(wave, access);
+}
+
+void access_nothing(Wave *wave, const MemoryAccess *access)
+{
+    static const uint32_t zeros[MAX_LANES];
+
+    if (access->result && access->size < 4)
+        deliver(wave, access, zeros);
+    for (unsigned word = 0; access->result && word < access->size / 4; word++) {
+        FOR_EACH_LANE(lane, access->lanes)
+        wave_row(wave, access->result + word)[lane] = 0;
+    }
+}
+
+uint8_t *wave_access(Wave *wave, unsigned lane, uint64_t address, uint32_t size, AccessKind kind)
+{
+    MemoryAccess access = {
+        .kind = kind, .size = size, .lanes = only_lane(lane), .region = region_at(wave, address)};
+
+    if (!access.region || !allocation_holds(&access.region->memory, address, size))
+        region_miss(wave, (int)lane, address, size, kind);
+    access.offsets[lane] = (uint32_t)(address - access.region->memory.address);
+    observe(wave, &access);
+    return access.region->memory.bytes + access.offsets[lane];
+}

@@ -1,0 +1,131 @@
+/* Atomic operations. They have the same names in every space, so an opcode's name tells which it is. */
+#include "runtime/emulator/operations.h"
+#include "runtime/emulator/wave.h"
+#include "support/half.h"
+
+/*    how its name starts   the new value. `old` and `data` are also `x` and `y` as floats, `i` and `j` if
+ * signed */
+#define ATOMICS(X)                                         \
+    X(ADD_U, old + data)                                   \
+    X(SUB_U, old - data)                                   \
+    X(RSUB_, data - old)                                   \
+    X(SUB_CLAMP, old >= data ? old - data : 0)             \
+    X(COND_SUB, old >= data ? old - data : old)            \
+    X(INC_, old >= data ? 0 : old + 1)                     \
+    X(DEC_, old == 0 || old > data ? data : old - 1)       \
+    X(MIN_U, MIN(old, data))                               \
+    X(MAX_U, MAX(old, data))                               \
+    X(MIN_I, i < j ? old : data)                           \
+    X(MAX_I, i > j ? old : data)                           \
+    X(AND, (old & data))                                   \
+    X(OR_, old | data)                                     \
+    X(XOR, old ^ data)                                     \
+    X(MSKOR, (old & ~data) | other)                        \
+    X(SWAP, data)                                          \
+    X(STOREXCHG, data)                                     \
+    X(CMPSWAP_F, x == as_float(other, size) ? data : old)  \
+    X(CMPSTORE_F, x == as_float(other, size) ? data : old) \
+    X(CMPS, old == other ? data : old)                     \
+    X(ADD_F, from_float(x + y, size))                      \
+    X(MIN_F, from_float(minimum_number(x, y), size))       \
+    X(MAX_F, from_float(maximum_number(x, y), size))       \
+    X(PK_ADD_F16, add_halves(old >> 16, data >> 16) << 16 | add_halves(old, data))
+
+typedef enum AtomicOperation {
+#define X(name, value) OPERATE_##name,
+    ATOMICS(X)
+#undef X
+} AtomicOperation;
+
+static double as_float(uint64_t bits, uint32_t size)
+{
+    return size == 8 ? double_from_bits(bits) : float_from_bits((uint32_t)bits);
+}
+
+static uint64_t from_float(double value, uint32_t size)
+{
+    return size == 8 ? double_to_bits(value) : float_to_bits((float)value);
+}
+
+static uint64_t add_halves(uint64_t a, uint64_t b)
+{
+    return half_from_double((double)half_to_float((uint16_t)a) + half_to_float((uint16_t)b),
+                            ROUND_NEAREST_EVEN);
+}
+
+static uint64_t operate(AtomicOperation operation, uint32_t size, uint64_t old, uint64_t data, uint64_t other)
+{
+    int64_t i = sign_extend(old, 8 * size), j = sign_extend(data, 8 * size);
+    double x = as_float(old, size), y = as_float(data, size);
+
+    switch (operation) {
+#define X(name, value) \
+    case OPERATE_##name: return value;
+        ATOMICS(X)
+#undef X
+    }
+    return old;
+}
+
+uint64_t wave_atomic(Wave *wave, uint8_t *bytes, uint32_t size, uint64_t data, uint64_t other)
+{
+    AtomicOperation operation = wave->step->memory.atomic;
+    _Atomic uint32_t *narrow = (void *)bytes;
+    uint32_t word;
+
+    if (size == 8) {
+        _Atomic uint64_t *wide = (void *)bytes;
+        uint64_t old = atomic_load(wide);
+
+        while (!atomic_compare_exchange_weak(wide, &old, operate(operation, size, old, data, other)))
+            continue;
+        return old;
+    }
+    for (word = atomic_load(narrow);
+         !atomic_compare_exchange_weak(narrow, &word, (uint32_t)operate(operation, size, word, data, other));)
+        continue;
+    return word;
+}
+
+/* DS_MIN_NUM_RTN_F32 and GLOBAL_ATOMIC_MIN_NUM_F32 both become MIN_F32_. */
+static void reduce_name(const char *name, char *reduced, size_t capacity)
+{
+    size_t length = 0;
+
+    for (const char *word = strchr(name, '_'); word; word = strchr(word, '_')) {
+        String part = {word + 1, strcspn(word + 1, "_")};
+
+        word++;
+        if (!string_is(part, "ATOMIC") && !string_is(part, "RTN") && !string_is(part, "NUM") &&
+            length + part.length + 1 < capacity) {
+            memcpy(reduced + length, part.bytes, part.length);
+            length += part.length;
+            reduced[length++] = '_';
+        }
+    }
+    reduced[length] = '\0';
+}
+
+bool atomic_prepare(Step *step)
+{
+    static const char starts[][12] = {
+#define X(name, value) #name,
+        ATOMICS(X)
+#undef X
+    };
+    char name[32];
+
+    reduce_name(opcode_name(step->instruction.opcode), name, sizeof name);
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        if (string_starts_with(string_from(name), starts[i])) {
+            step->memory.atomic = (uint8_t)i;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool atomic_replaces(const Step *step)
+{
+    return step->memory.atomic == OPERATE_SWAP || step->memory.atomic == OPERATE_STOREXCHG;
+}

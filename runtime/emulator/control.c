@@ -1,0 +1,232 @@
+/* Instructions that steer a wave: branches, barriers, waits, and the hardware registers. */
+#include "runtime/emulator/wave.h"
+#include "target-amdgpu/isa/vgpr_msb.h"
+
+#include <inttypes.h>
+
+enum { WORKGROUP_BARRIER = 0xffff, CANONICAL_ADDRESS_BITS = 48 };
+
+static void do_nothing(Wave *wave, const Step *step)
+{
+    (void)wave, (void)step;
+}
+
+static void jump(Wave *wave, uint64_t address)
+{
+    const CodeObject *object = wave->launch->dispatch->object;
+    uint64_t target = address - IMAGE_ADDRESS;
+
+    if (target < object->code_start || target >= object->code_end || target % 4)
+        wave_fault(wave, REPORT_INSTRUCTION, WHOLE_WAVE, "jump to 0x%" PRIx64 ", which is outside the code",
+                   address);
+    wave->next = (uint32_t)target;
+}
+
+static uint64_t next_address(const Wave *wave)
+{
+    return IMAGE_ADDRESS + wave->next;
+}
+
+static bool is_taken(const Wave *wave, Opcode opcode)
+{
+    switch (opcode) {
+    case S_CBRANCH_SCC0: return !wave->scalars[REGISTER_SCC];
+    case S_CBRANCH_SCC1: return wave->scalars[REGISTER_SCC];
+    case S_CBRANCH_VCCZ: return !wave_mask(wave, REGISTER_VCC);
+    case S_CBRANCH_VCCNZ: return wave_mask(wave, REGISTER_VCC);
+    case S_CBRANCH_EXECZ: return !wave_exec(wave);
+    case S_CBRANCH_EXECNZ: return wave_exec(wave);
+    default: return opcode == S_BRANCH || opcode == S_CALL_B64; /* the rest ask for a debugger */
+    }
+}
+
+static void branch(Wave *wave, const Step *step)
+{
+    wave_write(wave, &step->instruction.dst[0], next_address(wave));
+    if (is_taken(wave, step->instruction.opcode))
+        jump(wave, next_address(wave) + (uint64_t)(4 * sign_extend(step->instruction.immediate, 16)));
+}
+
+static void jump_to_register(Wave *wave, const Step *step)
+{
+    uint64_t target = wave_read(wave, &step->instruction.src[0]);
+
+    wave_write(wave, &step->instruction.dst[0], next_address(wave));
+    jump(wave, step->instruction.opcode == S_ADD_PC_I64
+                   ? next_address(wave) + target
+                   : (uint64_t)sign_extend(target, CANONICAL_ADDRESS_BITS));
+}
+
+static void get_program_counter(Wave *wave, const Step *step)
+{
+    bool truncated = target_has_hazard(wave->launch->target, HAZARD_GETPC_EXTENSION);
+
+    wave_write(wave, &step->instruction.dst[0],
+               next_address(wave) & low_mask(truncated ? CANONICAL_ADDRESS_BITS : 64));
+}
+
+static void end_program(Wave *wave, const Step *step)
+{
+    (void)step;
+    wave->state = WAVE_ENDED;
+    waits_end(wave);
+}
+
+static void trap(Wave *wave, const Step *step)
+{
+    wave_fault(wave, REPORT_TRAP, WHOLE_WAVE, "the kernel %s",
+               step->instruction.opcode == S_CODE_END ? "runs into the padding after its code"
+                                                      : "traps or halts");
+}
+
+static void barrier(Wave *wave, const Step *step)
+{
+    const Instruction *instruction = &step->instruction;
+    uint64_t id = instruction->opcode == S_BARRIER_SIGNAL ? wave_read(wave, &instruction->src[0])
+                                                          : instruction->immediate;
+
+    if (instruction->opcode != S_BARRIER && (uint16_t)id != WORKGROUP_BARRIER)
+        wave_fault(wave, REPORT_INSTRUCTION, WHOLE_WAVE,
+                   "not supported: a barrier other than the workgroup's");
+    if (instruction->opcode != S_BARRIER_WAIT)
+        workgroup_signal(wave);
+    if (instruction->opcode == S_BARRIER_SIGNAL)
+        return;
+    if (!wave->barrier.completed)
+        wave->state = WAVE_AT_BARRIER;
+    wave->barrier.completed = false;
+}
+
+static void send_message(Wave *wave, const Step *step)
+{
+    if (step->instruction.immediate != MESSAGE_DEALLOC_VGPRS)
+        wave_fault(wave, REPORT_INSTRUCTION, WHOLE_WAVE, "not supported: a message to the host");
+}
+
+/* Hardware registers. Only MODE is modelled; the others read as zero, which also says "not in a cluster". */
+
+static uint32_t mode_register(const Wave *wave)
+{
+    return wave->mode | vgpr_msb_to_mode_register(wave->vgpr_msb);
+}
+
+static void set_mode_field(Wave *wave, HardwareField field, uint32_t value)
+{
+    uint32_t mask = (uint32_t)(low_mask(field.size) << field.offset);
+
+    wave->mode = (mode_register(wave) & ~mask) | (value << field.offset & mask);
+    if (target_has(wave->launch->target, FEATURE_VGPR_MSB)) {
+        wave->vgpr_msb = vgpr_msb_from_mode_register(wave->mode);
+        wave->mode &= ~vgpr_msb_to_mode_register(UINT8_MAX);
+    }
+}
+
+static void get_register(Wave *wave, const Step *step)
+{
+    HardwareField field = hardware_field_decode(step->instruction.immediate);
+    uint32_t value = field.id == HWREG_MODE ? mode_register(wave) : 0;
+
+    wave_write(wave, &step->instruction.dst[0], value >> field.offset & low_mask(field.size));
+}
+
+/* Whether s_setreg_b32 shares the bug is not known, so it has it here. */
+static void set_register(Wave *wave, const Step *step)
+{
+    HardwareField field = hardware_field_decode(step->instruction.immediate);
+    uint32_t value = (uint32_t)wave_read(wave, &step->instruction.src[0]);
+
+    if (field.id != HWREG_MODE)
+        return;
+    set_mode_field(wave, field, value);
+    if (wave->launch->dispatch->options.setreg_bug && target_has(wave->launch->target, FEATURE_VGPR_MSB))
+        wave->vgpr_msb = vgpr_msb_from_mode_register(value);
+}
+
+static void set_float_mode(Wave *wave, const Step *step)
+{
+    unsigned offset = step->instruction.opcode == S_ROUND_MODE ? MODE_ROUND_SINGLE : MODE_DENORMAL_SINGLE;
+
+    set_mode_field(wave, (HardwareField){HWREG_MODE, offset, 4}, step->instruction.immediate);
+}
+
+static void set_vgpr_msb(Wave *wave, const Step *step)
+{
+    wave->vgpr_msb = (uint8_t)step->instruction.immediate;
+}
+
+static void move_relative(Wave *wave, const Step *step)
+{
+    Operand from = step->instruction.src[0], to = step->instruction.dst[0];
+    bool indexes_source =
+        step->instruction.opcode == S_MOVRELS_B32 || step->instruction.opcode == S_MOVRELS_B64;
+    Operand *indexed = indexes_source ? &from : &to;
+    uint64_t first = (uint64_t)indexed->first + wave->scalars[REGISTER_M0];
+
+    if (first + indexed->count > REGISTER_VCC)
+        wave_fault(wave, REPORT_REGISTER, WHOLE_WAVE, "M0 selects s%" PRIu64 ", which does not exist", first);
+    indexed->first = (uint16_t)first;
+    for (unsigned i = 0; i < indexed->count; i++)
+        step_check_indexed(wave, indexed->first + i, !indexes_source);
+    wave_write(wave, &to, wave_read(wave, &from));
+}
+
+static Handler *handler_of(Opcode opcode)
+{
+    switch (opcode) {
+    case S_NOP:
+    case V_NOP:
+    case DS_NOP:
+    case V_PIPEFLUSH:
+    case S_CLAUSE:
+    case S_DELAY_ALU:
+    case S_WAIT_ALU:
+    case S_WAIT_EXPCNT:
+    case S_WAITCNT_EXPCNT:
+    case S_SLEEP:
+    case S_SLEEP_VAR:
+    case S_WAKEUP:
+    case S_SETPRIO:
+    case S_SETPRIO_INC_WG:
+    case S_SET_INST_PREFETCH_DISTANCE:
+    case S_ICACHE_INV:
+    case S_VERSION: return do_nothing;
+    case S_SETPC_B64:
+    case S_SWAPPC_B64:
+    case S_ADD_PC_I64: return jump_to_register;
+    case S_GETPC_B64: return get_program_counter;
+    case S_ENDPGM: return end_program;
+    case S_TRAP:
+    case S_SETHALT:
+    case S_SETKILL:
+    case S_SENDMSGHALT:
+    case S_CODE_END: return trap;
+    case S_BARRIER:
+    case S_BARRIER_SIGNAL:
+    case S_BARRIER_WAIT: return barrier;
+    case S_SENDMSG: return send_message;
+    case S_GETREG_B32: return get_register;
+    case S_SETREG_B32:
+    case S_SETREG_IMM32_B32: return set_register;
+    case S_ROUND_MODE:
+    case S_DENORM_MODE: return set_float_mode;
+    case S_SET_VGPR_MSB: return set_vgpr_msb;
+    case S_MOVRELS_B32:
+    case S_MOVRELS_B64:
+    case S_MOVRELD_B32:
+    case S_MOVRELD_B64: return move_relative;
+    default: break;
+    }
+    if (opcode_accesses(opcode, MEMORY_CACHE))
+        return do_nothing;
+    return opcode_is(opcode, ISA_BRANCHES) ? branch : NULL;
+}
+
+bool control_prepare(Step *step)
+{
+    step->execute = handler_of(step->instruction.opcode);
+    if (step->instruction.opcode == S_WAIT_IDLE || wait_decode(&step->instruction, &step->wait)) {
+        step->execute = waits_execute;
+        step->unit = UNIT_BOOKKEEPING;
+    }
+    return step->execute;
+}

@@ -1,0 +1,195 @@
+/* The state in which a workgroup starts: what the kernel descriptor asks for, and garbage in all the rest. */
+#include "runtime/checks/profile.h"
+#include "runtime/checks/race.h"
+#include "runtime/checks/unset.h"
+#include "runtime/emulator/wave.h"
+
+/* kernel_code_properties: the user SGPRs, in their order. */
+enum {
+    USER_SEGMENT_BUFFER,
+    USER_PACKET,
+    USER_QUEUE,
+    USER_ARGUMENTS,
+    USER_DISPATCH_ID,
+    USER_SCRATCH_INIT,
+    USER_SCRATCH_SIZE,
+    USER_KIND_COUNT,
+};
+static const uint8_t user_sizes[USER_KIND_COUNT] = {4, 2, 2, 2, 2, 2, 1};
+
+/* Bits of COMPUTE_PGM_RSRC1 and 2. */
+enum { FLOAT_MODE_SHIFT = 12, HALF_SATURATES = 1 << 26 };
+enum { USER_COUNT_SHIFT = 1, GROUP_ID_SHIFT = 7, GROUP_INFO = 1 << 10, THREAD_AXES_SHIFT = 11 };
+
+enum { PRELOAD_LENGTH_BITS = 7, THREAD_ID_BITS = 10, WAVE_ID_SHIFT = 25 };
+enum { TTMP_GROUP_YZ = REGISTER_TTMP0 + 7, TTMP_WAVE_ID, TTMP_GROUP_X };
+
+/* The same for every group and thread count, so that a kernel which reads it still repeats. */
+static void fill_with_garbage(void *memory, size_t size)
+{
+    uint32_t *words = memory, next = 0xbad00bad;
+
+    for (size_t i = 0; i < divide_up(size, sizeof *words); i++, next += 0x9e3779b9)
+        words[i] = next;
+}
+
+static void *allocate_words(Worker *worker, size_t size)
+{
+    return ARENA_UNSET_ARRAY(&worker->arena, uint32_t, divide_up(size, sizeof(uint32_t)));
+}
+
+static size_t vector_bytes(const Launch *launch)
+{
+    return (size_t)launch->dispatch->kernel->vgpr_count * launch->wave_size * sizeof(uint32_t);
+}
+
+static size_t scratch_bytes(const Launch *launch)
+{
+    return (size_t)launch->scratch_bytes * launch->wave_size;
+}
+
+void entry_allocate(Worker *worker)
+{
+    const Launch *launch = worker->launch;
+
+    worker->steps =
+        ARENA_ARRAY(&worker->arena, Step *,
+                    (launch->dispatch->object->code_end - launch->dispatch->object->code_start) / 4 + 1);
+    worker->lds = allocate_words(worker, launch->lds_bytes);
+    worker->waves = ARENA_ARRAY(&worker->arena, Wave, launch->wave_count);
+    for (uint32_t i = 0; i < launch->wave_count; i++) {
+        Wave *wave = &worker->waves[i];
+
+        wave->worker = worker;
+        wave->launch = launch;
+        wave->index = i;
+        wave->size = launch->wave_size;
+        wave->launched = low_mask(launch->group_size - i * wave->size) & low_mask(wave->size);
+        wave->vectors = allocate_words(worker, vector_bytes(launch));
+        wave->scratch = allocate_words(worker, scratch_bytes(launch));
+    }
+}
+
+static unsigned user_scalar_count(const Launch *launch)
+{
+    unsigned bits = target_has(launch->target, FEATURE_VGPR_MSB) ? 6 : 5;
+
+    return (unsigned)(launch->dispatch->kernel->resources2 >> USER_COUNT_SHIFT & low_mask(bits));
+}
+
+unsigned entry_scalar_count(const Launch *launch)
+{
+    uint32_t system = launch->dispatch->kernel->resources2 & (7 << GROUP_ID_SHIFT | GROUP_INFO);
+
+    return user_scalar_count(launch) + count_ones(system);
+}
+
+static uint64_t user_value(const Launch *launch, unsigned kind)
+{
+    switch (kind) {
+    case USER_PACKET: return launch->own_regions[REGION_PACKET].memory.address;
+    case USER_ARGUMENTS: return launch->own_regions[REGION_ARGUMENTS].memory.address;
+    case USER_SCRATCH_SIZE: return launch->scratch_bytes;
+    default: return 0;
+    }
+}
+
+static void set_user_scalars(Wave *wave)
+{
+    const Launch *launch = wave->launch;
+    const Kernel *kernel = launch->dispatch->kernel;
+    const Allocation *arguments = &launch->own_regions[REGION_ARGUMENTS].memory;
+    unsigned next = 0, count = user_scalar_count(launch);
+
+    for (unsigned kind = 0; kind < USER_KIND_COUNT; kind++)
+        for (unsigned i = 0; kernel->properties >> kind & 1 && i < user_sizes[kind] && next < count; i++)
+            wave->scalars[next++] = i < 2 ? (uint32_t)(user_value(launch, kind) >> 32 * i) : 0;
+
+    size_t offset = 4 * (size_t)(kernel->preloaded_arguments >> PRELOAD_LENGTH_BITS);
+    size_t end = offset + 4 * (kernel->preloaded_arguments & low_mask(PRELOAD_LENGTH_BITS));
+
+    for (; offset < MIN(end, arguments->size) && next < count; offset += 4)
+        memcpy(&wave->scalars[next++], arguments->bytes + offset, 4);
+}
+
+static void set_group_id(Wave *wave, const uint32_t id[3])
+{
+    unsigned enabled = wave->launch->dispatch->kernel->resources2 >> GROUP_ID_SHIFT & 7;
+    unsigned next = user_scalar_count(wave->launch);
+
+    if (target_has(wave->launch->target, FEATURE_GROUP_IDS_IN_TTMP)) {
+        wave->scalars[TTMP_GROUP_X] = id[0];
+        wave->scalars[TTMP_WAVE_ID] = wave->index << WAVE_ID_SHIFT;
+        if (enabled >> 1)
+            wave->scalars[TTMP_GROUP_YZ] = id[1] | (enabled >> 2 ? id[2] << 16 : 0);
+        return;
+    }
+    for (unsigned axis = 0; axis < 3; axis++)
+        if (enabled >> axis & 1)
+            wave->scalars[next++] = id[axis];
+
+    /* The count of waves, the wave's index twice (as the ordered-append term too), and whether it is first.
+     */
+    if (wave->launch->dispatch->kernel->resources2 & GROUP_INFO)
+        wave->scalars[next] =
+            wave->launch->wave_count | wave->index << 6 | wave->index << 20 | (uint32_t)!wave->index << 31;
+}
+
+static void set_thread_ids(Wave *wave)
+{
+    const uint32_t *size = wave->launch->dispatch->group_size;
+    unsigned axes = MIN((wave->launch->dispatch->kernel->resources2 >> THREAD_AXES_SHIFT & 3) + 1, 3);
+    uint32_t id[3], enabled = (uint32_t)low_mask(axes * THREAD_ID_BITS);
+
+    split_index(wave->index * wave->size, size, id);
+    FOR_EACH_LANE(lane, wave->launched)
+    {
+        wave->vectors[lane] = (id[0] | id[1] << THREAD_ID_BITS | id[2] << 2 * THREAD_ID_BITS) & enabled;
+        for (unsigned axis = 0; axis < 3 && ++id[axis] == size[axis]; axis++)
+            id[axis] = 0;
+    }
+}
+
+static void start_wave(Wave *wave, const uint32_t group_id[3])
+{
+    const Launch *launch = wave->launch;
+    const Kernel *kernel = launch->dispatch->kernel;
+
+    fill_with_garbage(wave->scalars, SCALAR_REGISTER_COUNT * sizeof *wave->scalars);
+    fill_with_garbage(wave->vectors, vector_bytes(launch));
+    fill_with_garbage(wave->scratch, scratch_bytes(launch));
+    wave->scalars[REGISTER_NULL] = 0;
+    wave->scalars[REGISTER_SCC] = 1;
+    wave->scalars[REGISTER_EXEC] = (uint32_t)wave->launched;
+    wave->scalars[REGISTER_EXEC_HI] = (uint32_t)(wave->launched >> 32);
+    set_user_scalars(wave);
+    set_group_id(wave, group_id);
+    set_thread_ids(wave);
+
+    wave->next = kernel->entry;
+    wave->state = WAVE_RUNNING;
+    wave->step_count = 0;
+    wave->mode = (kernel->resources1 >> FLOAT_MODE_SHIFT & 0xff) |
+                 (kernel->resources1 & HALF_SATURATES ? MODE_HALF_SATURATES : 0);
+    wave->vgpr_msb = 0;
+    wave->barrier.signalled = wave->barrier.completed = false;
+    hazards_start(wave);
+    if (launch->dispatch->options.profile)
+        profile_start(wave);
+}
+
+void entry_start_group(Worker *worker)
+{
+    const Launch *launch = worker->launch;
+    uint32_t id[3];
+
+    split_index(worker->group, launch->dispatch->groups, id);
+    fill_with_garbage(worker->lds, launch->lds_bytes);
+    for (uint32_t i = 0; i < launch->wave_count; i++)
+        start_wave(&worker->waves[i], id);
+    waits_start_group(worker);
+    if (launch->sanitizers & SANITIZE_RACE)
+        race_start_group(worker);
+    if (launch->sanitizers & SANITIZE_UNINIT)
+        unset_start_group(worker);
+}

@@ -1,0 +1,57 @@
+/* What a worker has to tell: its reports, and what the shader printed.
+ *
+ * A worker takes groups in rising order and keeps the first report of each distinct fault. Merging by group
+ * then gives what one thread would have found, however many there were. */
+#ifndef WAVECC_RUNTIME_EMULATOR_FINDINGS_H
+#define WAVECC_RUNTIME_EMULATOR_FINDINGS_H
+
+#include "runtime/emulator/step.h"
+#include "support/map.h"
+
+typedef struct Finding {
+    uint64_t group;
+    uint64_t identity; /* equal for reports of the same fault; 0 for printed text */
+    Report report;     /* of printed text, only the message */
+} Finding;
+
+typedef struct Findings {
+    VECTOR(Finding) list;
+    IntegerMap seen_places, seen_identities;
+    uint32_t report_count;
+    size_t printed_bytes;
+} Findings;
+
+enum { ANY_WAVE = WHOLE_WAVE - 1 };
+
+/* One execution of an instruction. */
+typedef struct Event {
+    CodePlace place;
+    uint64_t group;
+    uint32_t wave;
+    int lane; /* or WHOLE_WAVE; or ANY_WAVE if only the place is known */
+} Event;
+
+Event wave_event(const Wave *wave, CodePlace place, int lane);
+
+/* A report of the current instruction that lets the dispatch go on. */
+typedef struct Conflict {
+    ReportKind kind;
+    int lane;
+    const char *note; /* about the other event; NULL if there is none */
+    Event other;
+} Conflict;
+
+/* Whether this is the first time. Only then is it worth making up the message for findings_report. */
+bool findings_is_new(Wave *wave, const Conflict *conflict);
+void findings_report(Wave *wave, const Conflict *conflict, const char *format, ...) PRINTF_LIKE(3, 4);
+_Noreturn void findings_stop(Wave *wave);
+
+void findings_print(Wave *wave, const char *text);
+
+/* `v7`, in the worker's arena. */
+const char *findings_register_name(Wave *wave, unsigned number);
+
+struct Worker;
+void findings_merge(Arena *arena, const struct Worker *workers, unsigned count, DispatchResult *result);
+
+#endif

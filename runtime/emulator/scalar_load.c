@@ -1,0 +1,97 @@
+/* Scalar loads, which are stricter here than in hardware.
+ *
+ * The hardware rounds each part of the address down and gives wrong data; here a misaligned part is a fault.
+ * Its cache does not see vector stores; here a load of a byte that this dispatch has written is a fault. */
+#include "runtime/emulator/wave.h"
+
+#include <inttypes.h>
+
+enum { GARBAGE_WORD = 0x5ca1ab1e, MAX_WORDS = 16 };
+
+static void check_unwritten(Wave *wave, const Region *region, uint32_t offset, uint32_t size)
+{
+    for (uint32_t at = offset; region->written && at < offset + size; at++) {
+        const uint8_t *page = atomic_load_explicit(&region->written[at >> PAGE_SHIFT], memory_order_acquire);
+        Conflict conflict = {.kind = REPORT_SCALAR_CACHE, .lane = WHOLE_WAVE};
+        uint8_t mark = page ? __atomic_load_n(page + at % PAGE_BYTES, __ATOMIC_RELAXED) : 0;
+
+        if (!mark)
+            continue;
+        conflict.other = (Event){.lane = ANY_WAVE};
+        if (access_writer_place(wave, mark, &conflict.other.place))
+            conflict.note = "this instruction wrote it";
+        findings_report(wave, &conflict,
+                        "a scalar load reads byte %u of %s, which this dispatch has written; "
+                        "the scalar cache does not see vector stores",
+                        at, region->memory.name);
+        findings_stop(wave);
+    }
+}
+
+/* A dword that starts in an allocation may end past it, since memory comes in whole dwords. */
+static void read_bytes(Wave *wave, uint64_t address, uint32_t size, uint32_t *words)
+{
+    Region *region = region_at(wave, address);
+
+    if (!region || !allocation_holds(&region->memory, address, size < 4 ? size : size - 3))
+        region_miss(wave, WHOLE_WAVE, address, size, ACCESS_LOAD);
+
+    uint32_t offset = (uint32_t)(address - region->memory.address);
+
+    words[(size - 1) / 4] = GARBAGE_WORD;
+    size = (uint32_t)MIN(size, region->memory.size - offset);
+    check_unwritten(wave, region, offset, size);
+    memcpy(words, region->memory.bytes + offset, size);
+}
+
+static void check_alignment(Wave *wave, const char *part, uint64_t value, uint32_t alignment)
+{
+    if (value & (alignment - 1))
+        wave_fault(wave, REPORT_ALIGNMENT, WHOLE_WAVE,
+                   "the %s of a scalar load, 0x%" PRIx64 ", is not a multiple of %u", part, value, alignment);
+}
+
+/* How many of the `size` bytes at `offset` the descriptor allows. The rest read as zero. */
+static uint32_t bytes_in_range(Wave *wave, BufferRange range, uint64_t offset, uint32_t size)
+{
+    const Target *target = wave->launch->target;
+    uint64_t limit =
+        target_has(target, FEATURE_WIDE_BUFFERS) ? range.records : range.records * MAX(range.stride, 1);
+    uint64_t unit = MIN(size, 4);
+
+    limit = target_has(target, FEATURE_SCALAR_SUBDWORD_LOADS) ? limit & -unit : align_up(limit, unit);
+    if (offset + size <= limit)
+        return size;
+    if (wave_exec(wave))
+        buffer_out_of_bounds(wave, trailing_zeros(wave_exec(wave)), range, offset, size, ACCESS_LOAD);
+    return offset < limit ? (uint32_t)(limit - offset) : 0;
+}
+
+void scalar_load_execute(Wave *wave, const Step *step)
+{
+    const Instruction *instruction = &step->instruction;
+    const OpcodeInfo *info = opcode_info(instruction->opcode);
+    const Operand *result = &instruction->dst[0];
+    bool is_checked = info->access & MEMORY_DESCRIPTOR;
+    BufferRange range = is_checked ? buffer_range(wave, &instruction->src[SRC_BASE])
+                                   : (BufferRange){.base = wave_read(wave, &instruction->src[SRC_BASE])};
+    uint32_t size = info->bytes, alignment = MIN(size, 4), words[MAX_WORDS] = {0};
+    uint64_t varying =
+        wave_read(wave, &instruction->src[SRC_OFFSET]) * (instruction->memory.scale_offset ? size : 1);
+    int64_t offset = (int64_t)varying + instruction->memory.offset;
+
+    check_alignment(wave, is_checked ? "descriptor's base" : "base", range.base, is_checked ? 4 : alignment);
+    check_alignment(wave, "SGPR offset", varying, alignment);
+    check_alignment(wave, "immediate offset", (uint32_t)instruction->memory.offset, alignment);
+    if (offset < 0 || (is_checked && instruction->memory.offset < 0))
+        wave_fault(wave, REPORT_ACCESS, WHOLE_WAVE, "the offset of a scalar load is negative");
+    if (is_checked)
+        size = bytes_in_range(wave, range, (uint64_t)offset, size);
+    if (size)
+        read_bytes(wave, range.base + (uint64_t)offset, size, words);
+    if (info->access & MEMORY_SIGNED)
+        words[0] = (uint32_t)sign_extend(words[0], 8U * info->bytes);
+    else
+        words[0] &= (uint32_t)low_mask(8U * alignment);
+    memcpy(&wave->scalars[result->first], words, result->count * sizeof *words);
+}

@@ -1,0 +1,310 @@
+/* Carries out the plan of an arithmetic instruction, 32 lanes at a time.
+ *
+ * Sources are fetched into rows of the operation's types, the operation is applied to every lane, and its
+ * results are narrowed to the destination's format and written to the active lanes. */
+#include "runtime/emulator/vector.h"
+
+#include "runtime/emulator/wave.h"
+#include "support/half.h"
+
+#include <fenv.h>
+#include <math.h>
+
+#define EACH_LANE for (unsigned lane = 0; lane < ROW_LANES; lane++)
+
+/* A value of 32 bits or less is in `narrow`, and any other in `wide`. */
+typedef struct Row {
+    uint32_t narrow[ROW_LANES];
+    uint64_t wide[ROW_LANES];
+} Row;
+
+typedef struct Pass {
+    Wave *wave;
+    const Step *step;
+    unsigned first_lane;
+    uint32_t written, fed; /* sets of its lanes; see vector_dpp_lanes */
+    bool is_usual_mode;    /* round to nearest, and keep denormals */
+} Pass;
+
+enum { FLOAT_MODE_BITS = 0xff, USUAL_FLOAT_MODE = 0xf0, HALF_INFINITY = 0x7c00 };
+
+static unsigned denormal_mode(const Pass *pass, const Part *part, unsigned bits)
+{
+    if (bits == 32 && part->operation->flags & OPERATION_FLUSHES)
+        return 0;
+    return wave_mode_field(pass->wave, bits == 32 ? MODE_DENORMAL_SINGLE : MODE_DENORMAL_DOUBLE);
+}
+
+static Rounding rounding_mode(const Pass *pass, const Part *part)
+{
+    if (part->operation->flags & (OPERATION_NEAREST | OPERATION_TRUNCATES))
+        return part->operation->flags & OPERATION_NEAREST ? ROUND_NEAREST_EVEN : ROUND_TOWARD_ZERO;
+    return wave_mode_field(pass->wave, part->destination.bits == 32 ? MODE_ROUND_SINGLE : MODE_ROUND_DOUBLE);
+}
+
+static void flush_denormals(Row *row, unsigned bits)
+{
+    uint64_t sign = UINT64_C(1) << (bits - 1), exponent = (sign - 1) & ~low_mask(fraction_bits(bits));
+
+    if (bits == 64)
+        EACH_LANE row->wide[lane] &= row->wide[lane] & exponent ? UINT64_MAX : sign;
+    else
+        EACH_LANE row->narrow[lane] &= row->narrow[lane] & (uint32_t)exponent ? UINT32_MAX : (uint32_t)sign;
+}
+
+/* Sources */
+
+uint32_t vector_dpp_lanes(const Step *step, LaneSet exec, unsigned first_lane, uint32_t *fed)
+{
+    const Dpp *dpp = &step->instruction.dpp;
+    uint32_t active = (uint32_t)(exec >> first_lane), sources = dpp->fetch_inactive ? UINT32_MAX : active;
+
+    *fed = 0;
+    EACH_LANE *fed |= (uint32_t)has_lane(sources, step->plan->from[lane]) << lane;
+    active &= (uint32_t)(step->plan->writable >> first_lane);
+    return dpp->bound_control || dpp->kind == DPP_8 ? active : active & *fed;
+}
+
+static void read_words(const Pass *pass, const Field *field, unsigned index, bool moved,
+                       uint32_t *restrict words)
+{
+    if (!operand_is_vgpr(&field->operand)) {
+        uint32_t word = (uint32_t)(wave_read(pass->wave, &field->operand) >> 32 * index);
+
+        EACH_LANE words[lane] = word;
+        return;
+    }
+
+    const uint32_t *row = wave_row(pass->wave, field->operand.first + index) + pass->first_lane;
+
+    if (moved)
+        EACH_LANE words[lane] = has_lane(pass->fed, lane) ? row[pass->step->plan->from[lane]] : 0;
+    else
+        EACH_LANE words[lane] = row[lane];
+}
+
+static void read_field(const Pass *pass, const Field *field, bool moved, Row *restrict row)
+{
+    uint32_t high[ROW_LANES], shift = field->shift, upper = field->upper_from_low ? 16 : 0;
+    uint64_t keep = low_mask(field->bits) & ~field->clear, invert = field->invert;
+
+    read_words(pass, field, 0, moved, row->narrow);
+    if (field->bits == 64) {
+        read_words(pass, field, 1, moved, high);
+        EACH_LANE row->wide[lane] = (((uint64_t)high[lane] << 32 | row->narrow[lane]) & keep) ^ invert;
+        return;
+    }
+    if (field->is_pair) {
+        EACH_LANE row->narrow[lane] =
+            (row->narrow[lane] >> shift & 0xffff) | (row->narrow[lane] << upper & ~0xffffU);
+        shift = 0;
+    }
+    if (keep != UINT32_MAX || invert)
+        EACH_LANE row->narrow[lane] = (row->narrow[lane] >> shift & (uint32_t)keep) ^ (uint32_t)invert;
+}
+
+static const void *widen(const Field *field, Row *restrict row)
+{
+    if (field->bits == 64)
+        return row->wide;
+    if (field->bits == 16 && lane_type_is_float(field->type))
+        EACH_LANE row->narrow[lane] = float_to_bits(half_to_float((uint16_t)row->narrow[lane]));
+    if (field->bits == 16 && field->type == LANE_I32)
+        EACH_LANE row->narrow[lane] = (row->narrow[lane] ^ 0x8000) - 0x8000;
+    if (field->type < LANE_F64)
+        return row->narrow;
+    if (field->type == LANE_F64)
+        EACH_LANE row->wide[lane] = double_to_bits(float_from_bits(row->narrow[lane]));
+    else
+        EACH_LANE row->wide[lane] = row->narrow[lane];
+    return row->wide;
+}
+
+static const void *fetch(const Pass *pass, const Part *part, const Field *field, Row *restrict row)
+{
+    if (field->bits == 1) {
+        uint32_t mask = (uint32_t)(wave_read(pass->wave, &field->operand) >> pass->first_lane);
+
+        EACH_LANE row->narrow[lane] = -(uint32_t)((mask & lane_bits[lane]) != 0);
+        return row->narrow;
+    }
+    read_field(pass, field, field == part->sources && pass->step->instruction.dpp.kind != DPP_NONE, row);
+    if (lane_type_is_float(field->type) && !(denormal_mode(pass, part, field->bits) & KEEP_INPUT_DENORMALS))
+        flush_denormals(row, field->bits);
+    return widen(field, row);
+}
+
+/* Results */
+
+/* Moves a result by just under half an ulp, so that it rounds to either neighbour. A double is good to only
+ * 2^29 ulps, which is the ulp of a float. */
+static void perturb(Row *row, unsigned bits, uint32_t seed)
+{
+    unsigned kept = MIN(fraction_bits(bits), fraction_bits(32)), dropped = fraction_bits(64) - kept;
+
+    EACH_LANE
+    {
+        uint64_t value = row->wide[lane], nudge = low_mask(dropped - 1);
+
+        if (value & low_mask(dropped) && isnormal(double_from_bits(value)))
+            row->wide[lane] = hash_mix(seed, value) >> 63 ? value + nudge : value - nudge;
+    }
+}
+
+static double modify(double value, const Instruction *instruction)
+{
+    static const double factors[] = {[SCALE_TWICE] = 2, [SCALE_FOUR_TIMES] = 4, [SCALE_HALF] = 0.5};
+
+    if (instruction->scale != SCALE_NONE)
+        value = value == 0 ? 0 : value * factors[instruction->scale];
+    if (instruction->clamp)
+        value = value > 0 ? MIN(value, 1) : 0;
+    return value;
+}
+
+static void narrow_to_half(const Pass *pass, Rounding rounding, Row *restrict row)
+{
+    bool saturates = pass->wave->mode & MODE_HALF_SATURATES;
+
+    FOR_EACH_LANE(lane, pass->written)
+    {
+        double value = double_from_bits(row->wide[lane]);
+        uint32_t half = half_from_double(value, rounding);
+
+        row->narrow[lane] = half - (saturates && (half & 0x7fff) == HALF_INFINITY && isfinite(value));
+    }
+}
+
+static void narrow_float(const Pass *pass, const Part *part, Row *restrict row)
+{
+    const Instruction *instruction = &pass->step->instruction;
+    uint32_t seed = pass->wave->launch->dispatch->options.perturb_seed;
+    unsigned bits = part->destination.bits;
+    bool modified = instruction->scale != SCALE_NONE || instruction->clamp;
+
+    if (part->operation->result == LANE_F64 || modified || bits == 16) {
+        if (part->operation->result == LANE_F32)
+            EACH_LANE row->wide[lane] = double_to_bits(float_from_bits(row->narrow[lane]));
+        if (seed && part->operation->flags & OPERATION_APPROXIMATE)
+            perturb(row, bits, seed);
+        if (modified)
+            EACH_LANE row->wide[lane] =
+                double_to_bits(modify(double_from_bits(row->wide[lane]), instruction));
+        if (bits == 32)
+            EACH_LANE row->narrow[lane] = float_to_bits((float)double_from_bits(row->wide[lane]));
+        else if (bits == 16)
+            narrow_to_half(pass, rounding_mode(pass, part), row);
+    }
+    if (instruction->scale != SCALE_NONE || !(denormal_mode(pass, part, bits) & KEEP_OUTPUT_DENORMALS))
+        flush_denormals(row, bits);
+}
+
+static inline void compute(const Pass *pass, const Part *part, Row *restrict result)
+{
+    const Operation *operation = part->operation;
+    bool reads_plainly = pass->is_usual_mode && !(operation->flags & OPERATION_FLUSHES);
+    Inputs inputs = {
+        .first_lane = pass->first_lane, .bits = part->sources[0].bits, .parameter = part->parameter};
+    unsigned bits = part->destination.bits;
+    Row rows[MAX_INPUTS];
+
+    for (unsigned i = 0; i < part->source_count; i++) {
+        const Field *source = &part->sources[i];
+
+        inputs.rows[i] = source->is_plain && reads_plainly
+                             ? wave_row(pass->wave, source->operand.first) + pass->first_lane
+                             : fetch(pass, part, source, &rows[i]);
+    }
+    operation->apply(operation->result < LANE_F64 ? (void *)result->narrow : result->wide, &inputs);
+    if (lane_type_is_float(operation->result))
+        narrow_float(pass, part, result);
+    else if (operation->result == LANE_SATURATE_U)
+        EACH_LANE result->narrow[lane] = (uint32_t)saturate_unsigned((int64_t)result->wide[lane], bits);
+    else if (operation->result == LANE_SATURATE_I)
+        EACH_LANE result->narrow[lane] = (uint32_t)saturate_signed((int64_t)result->wide[lane], bits);
+}
+
+/* The host does the rounding. Not inlined, so that no arithmetic is moved across the change of mode. */
+__attribute__((noinline)) static void compute_apart(const Pass *pass, const Part *part, Row *result)
+{
+    compute(pass, part, result);
+}
+
+static void compute_rounded(const Pass *pass, const Part *part, Row *result)
+{
+    static const int host_modes[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+
+    fesetround(host_modes[rounding_mode(pass, part)]);
+    compute_apart(pass, part, result);
+    fesetround(FE_TONEAREST);
+}
+
+static void write_words(const Pass *pass, unsigned number, const uint32_t *restrict words, uint32_t bits,
+                        unsigned shift)
+{
+    uint32_t *restrict row = wave_row(pass->wave, number) + pass->first_lane, written = pass->written;
+
+    if ((written & bits) == UINT32_MAX) {
+        memcpy(row, words, ROW_LANES * sizeof *row);
+        return;
+    }
+    EACH_LANE
+    {
+        uint32_t changed = bits << shift & -(uint32_t)((written & lane_bits[lane]) != 0);
+
+        row[lane] ^= (row[lane] ^ words[lane] << shift) & changed;
+    }
+}
+
+/* Returns what goes to a scalar destination, which must wait until the last pass has read its sources. */
+static inline uint64_t write_result(const Pass *pass, const Field *field, Row *restrict row)
+{
+    uint32_t mask = 0;
+
+    if (field->bits == 1) {
+        EACH_LANE mask |= row->narrow[lane] & lane_bits[lane];
+        return (uint64_t)(mask & pass->written) << pass->first_lane;
+    }
+    if (!operand_is_vgpr(&field->operand))
+        return (row->narrow[0] & low_mask(field->bits)) << field->shift;
+    if (field->bits < 64) {
+        write_words(pass, field->operand.first, row->narrow, (uint32_t)low_mask(field->bits), field->shift);
+        return 0;
+    }
+    for (unsigned index = 0; index < 2; index++) {
+        EACH_LANE row->narrow[lane] = (uint32_t)(row->wide[lane] >> 32 * index);
+        write_words(pass, field->operand.first + index, row->narrow, UINT32_MAX, 0);
+    }
+    return 0;
+}
+
+void vector_execute(Wave *wave, const Step *step)
+{
+    const VectorPlan *plan = step->plan;
+    LaneSet exec = plan->is_scalar ? 1 : wave_exec(wave);
+    Pass pass = {wave, step,
+                 .is_usual_mode = !plan->has_floats || (wave->mode & FLOAT_MODE_BITS) == USUAL_FLOAT_MODE};
+    uint64_t scalars[2] = {0};
+    Row results[2];
+
+    for (; pass.first_lane < wave->size; pass.first_lane += ROW_LANES) {
+        pass.written = step->instruction.dpp.kind == DPP_NONE
+                           ? (uint32_t)(exec >> pass.first_lane)
+                           : vector_dpp_lanes(step, exec, pass.first_lane, &pass.fed);
+        if (!pass.written)
+            continue;
+        for (unsigned i = 0; i < plan->part_count; i++)
+            if (pass.is_usual_mode || rounding_mode(&pass, &plan->parts[i]) == ROUND_NEAREST_EVEN)
+                compute(&pass, &plan->parts[i], &results[i]);
+            else
+                compute_rounded(&pass, &plan->parts[i], &results[i]);
+        for (unsigned i = 0; i < plan->part_count; i++)
+            scalars[i] |= write_result(&pass, &plan->parts[i].destination, &results[i]);
+    }
+    for (unsigned i = 0; i < plan->part_count; i++) {
+        const Field *field = &plan->parts[i].destination;
+
+        if (!operand_is_vgpr(&field->operand))
+            wave_write(wave, &field->operand, scalars[i] | (field->shift ? scalars[0] : 0));
+    }
+}

@@ -1,0 +1,229 @@
+/* Plans an arithmetic instruction, from its operands' slots and modifiers and its operation's types. */
+#include "runtime/emulator/vector.h"
+#include "runtime/emulator/wave.h"
+#include "target-amdgpu/isa/constants.h"
+#include "target-amdgpu/isa/dual.h"
+
+/* Which lane of a packed instruction a part computes. */
+typedef enum Half { HALF_NONE, HALF_LOWER, HALF_UPPER } Half;
+
+typedef struct Planner {
+    VectorPlan *plan;
+    const Instruction *instruction;
+    const OpcodeInfo *info;
+    unsigned mask_registers;
+} Planner;
+
+static bool is_packed(Slot slot)
+{
+    return slot == SLOT_PK_B16 || slot == SLOT_PK_F16 || slot == SLOT_PK_F32;
+}
+
+static uint64_t sign_if(const Field *field, Modifier modifier)
+{
+    return field->operand.modifiers & modifier ? UINT64_C(1) << (field->bits - 1) : 0;
+}
+
+static Field whole_field(Operand operand, Slot slot, LaneType type)
+{
+    Field field = {.operand = operand, .type = (uint8_t)type};
+
+    field.bits = (uint8_t)(slot == SLOT_MASK ? 1 : slot == SLOT_NONE ? 32 : slot_bits(slot));
+    if (slot == SLOT_MIX_F16 && operand.modifiers & MODIFIER_NARROW)
+        field.bits = 16;
+    if (field.bits == 16 && operand.modifiers & MODIFIER_HIGH)
+        field.shift = 16;
+    field.clear = sign_if(&field, MODIFIER_ABSOLUTE);
+    field.invert = sign_if(&field, MODIFIER_NEGATE);
+    return field;
+}
+
+/* Both lanes of a packed 32-bit operation read a scalar from its first register. */
+static Field half_field(Field field, Half half)
+{
+    uint8_t modifiers = field.operand.modifiers;
+    bool high = half == HALF_UPPER ? !(modifiers & MODIFIER_UPPER_FROM_LOW) : modifiers & MODIFIER_HIGH;
+
+    field.bits /= 2;
+    field.invert = sign_if(&field, half == HALF_UPPER ? MODIFIER_NEGATE_UPPER : MODIFIER_NEGATE);
+    field.clear = 0;
+    field.shift = field.bits == 16 && high ? 16 : 0;
+    if (field.bits == 32 && operand_is_vgpr(&field.operand))
+        field.operand = operand_register(field.operand.first + high, 1);
+    return field;
+}
+
+/* The two halves that a dot product multiplies. Outside VOP3P an inline constant fills both. */
+static Field pair_field(const Planner *planner, Field field)
+{
+    const Operand *operand = &field.operand;
+    Field lower = half_field(field, HALF_LOWER), upper = half_field(field, HALF_UPPER);
+
+    if (planner->info->family != FAMILY_VOP3P) {
+        field.is_pair = field.upper_from_low =
+            operand->kind == OPERAND_CONSTANT && constant_is_inline(SLOT_PK_F16, operand->value);
+        field.clear |= field.clear >> 16;
+        field.invert |= field.invert >> 16;
+        return field;
+    }
+    field.shift = lower.shift;
+    field.upper_from_low = !upper.shift;
+    field.is_pair = field.shift || field.upper_from_low;
+    field.invert = upper.invert << 16 | lower.invert;
+    return field;
+}
+
+static Field source_field(const Planner *planner, unsigned index, LaneType type, Half half)
+{
+    Slot slot = planner->info->src[index];
+    Field field =
+        whole_field(slot == SLOT_NONE ? (Operand){0} : planner->instruction->src[index], slot, type);
+
+    if (planner->instruction->opcode == S_CVT_HI_F32_F16)
+        field.shift = 16;
+    if (is_packed(slot))
+        return half ? half_field(field, half) : pair_field(planner, field);
+    return field;
+}
+
+static Field destination_field(const Planner *planner, LaneType type, Half half)
+{
+    Opcode opcode = planner->instruction->opcode;
+    Slot slot = planner->info->dst[0];
+    Operand operand = planner->instruction->dst[0];
+
+    if (opcode_is(opcode, ISA_WRITES_EXEC))
+        return whole_field(operand_register(REGISTER_EXEC, planner->mask_registers), SLOT_MASK, type);
+    if (opcode_is(opcode, ISA_WRITES_SCC))
+        return whole_field(operand_register(REGISTER_SCC, 1), SLOT_MASK, type);
+    if (half)
+        return half_field(whole_field(operand_register(operand.first, operand.count), slot, type), half);
+    if (opcode == V_FMA_MIXHI_F16)
+        operand.modifiers = MODIFIER_HIGH;
+    if ((lane_type_is_float(type) && !slot_is_float(slot)) || opcode == V_ASHR_PK_I8_I32 ||
+        opcode == V_ASHR_PK_U8_I32)
+        slot = SLOT_B16;
+    return whole_field(operand, slot, type);
+}
+
+static Part *add_part(const Planner *planner, const Operation *operation, Half half)
+{
+    const Instruction *instruction = planner->instruction;
+    Part *part = &planner->plan->parts[planner->plan->part_count++];
+
+    *part = (Part){
+        .operation = operation, .opcode = (uint16_t)instruction->opcode, .parameter = instruction->immediate};
+    part->destination = destination_field(planner, operation->result, half);
+    for (unsigned i = 0; i < COUNT_OF(operation->inputs) && operation->inputs[i] != LANE_NONE; i++) {
+        unsigned index = operation->flags & OPERATION_PACKS ? half == HALF_UPPER : i;
+        Field *source = &part->sources[part->source_count++];
+
+        if (planner->info->src[index] == SLOT_NONE && opcode_is(instruction->opcode, ISA_READS_DST))
+            *source = destination_field(planner, operation->inputs[i], half);
+        else
+            *source = source_field(planner, index, operation->inputs[i], half);
+        if (operation->flags & OPERATION_SIGNED_BY_NEG) {
+            part->parameter |= (uint32_t)(source->invert != 0) << i;
+            source->invert = 0;
+        }
+    }
+    if (opcode_is(instruction->opcode, ISA_READS_VCC))
+        part->sources[part->source_count++] =
+            whole_field(operand_register(REGISTER_VCC, planner->mask_registers), SLOT_MASK, LANE_BIT);
+    return part;
+}
+
+static bool add_parts(Planner *planner, const Instruction *instruction)
+{
+    const Operation *operation = operation_find(instruction->opcode, instruction->clamp, false);
+    Comparison comparison;
+
+    planner->instruction = instruction;
+    planner->info = opcode_info(instruction->opcode);
+    if (operation_read_comparison(instruction->opcode, &comparison)) {
+        add_part(planner, operation_compare(comparison.type), HALF_NONE)->parameter = comparison.relations;
+        return true;
+    }
+    if (!operation)
+        return false;
+    if (is_packed(planner->info->dst[0]) || operation->flags & OPERATION_PACKS) {
+        add_part(planner, operation, HALF_LOWER);
+        add_part(planner, operation, HALF_UPPER);
+        return true;
+    }
+
+    const Part *first = add_part(planner, operation, HALF_NONE);
+
+    if (opcode_is(instruction->opcode, ISA_WRITES_SRC)) {
+        Part *second = add_part(planner, operation, HALF_NONE);
+
+        second->sources[0] = first->destination;
+        second->destination = first->sources[0];
+    } else if (planner->info->dst[1] == SLOT_MASK && instruction->dst[1].kind == OPERAND_REGISTER) {
+        add_part(planner, operation_find(instruction->opcode, false, true), HALF_NONE)->destination =
+            whole_field(instruction->dst[1], SLOT_MASK, LANE_BIT);
+    }
+
+    /* No operation saturates a 64-bit integer. */
+    return !instruction->clamp || operation->result != LANE_U64;
+}
+
+static void note_field(VectorPlan *plan, Field *field)
+{
+    field->is_plain = operand_is_vgpr(&field->operand) && field->bits == 32 && field->type < LANE_F64 &&
+                      !field->is_pair && !field->clear && !field->invert;
+    plan->has_floats |= lane_type_is_float(field->type);
+}
+
+/* The lane that `lane` reads, or ROW_LANES if that falls outside its row of 16. */
+static unsigned dpp_source(Dpp dpp, unsigned lane)
+{
+    unsigned row = lane & ~15U, column = lane & 15, amount = dpp.control & 15;
+
+    if (dpp.kind == DPP_8)
+        return (lane & ~7U) | (dpp.control >> 3 * (lane & 7) & 7);
+    if (dpp.control < DPP_ROW_SHL)
+        return (lane & ~3U) | (dpp.control >> 2 * (lane & 3) & 3);
+    switch (dpp.control & ~15U) {
+    case DPP_ROW_SHL: return column + amount < 16 ? lane + amount : ROW_LANES;
+    case DPP_ROW_SHR: return column >= amount ? lane - amount : ROW_LANES;
+    case DPP_ROW_ROR: return row | ((column - amount) & 15);
+    case DPP_ROW_SHARE: return row | amount;
+    case DPP_ROW_XMASK: return lane ^ amount;
+    default: return lane ^ (dpp.control == DPP_ROW_MIRROR ? 15 : 7);
+    }
+}
+
+static void plan_dpp(VectorPlan *plan, Dpp dpp)
+{
+    for (unsigned lane = 0; lane < ROW_LANES; lane++)
+        plan->from[lane] = (uint8_t)dpp_source(dpp, lane);
+    for (unsigned lane = 0; lane < MAX_LANES; lane++)
+        if (dpp.kind == DPP_8 || (dpp.row_mask >> lane / 16 & dpp.bank_mask >> lane / 4 % 4 & 1))
+            plan->writable |= only_lane(lane);
+    for (unsigned i = 0; i < plan->part_count; i++)
+        plan->parts[i].sources[0].is_plain = false;
+}
+
+bool vector_prepare(Wave *wave, Step *step)
+{
+    VectorPlan *plan = ARENA_NEW(&wave->worker->arena, VectorPlan);
+    Planner planner = {.plan = plan, .mask_registers = wave->size / ROW_LANES};
+    Instruction first = step->instruction, second;
+
+    if (first.dual)
+        dual_split(&step->instruction, &first, &second);
+    if (!add_parts(&planner, &first) || (step->instruction.dual && !add_parts(&planner, &second)))
+        return false;
+    for (Part *part = plan->parts; part < plan->parts + plan->part_count; part++) {
+        for (unsigned i = 0; i < part->source_count; i++)
+            note_field(plan, &part->sources[i]);
+        note_field(plan, &part->destination);
+    }
+    if (first.dpp.kind != DPP_NONE)
+        plan_dpp(plan, first.dpp);
+    plan->is_scalar = step->unit == UNIT_SCALAR_ALU || opcode_is(first.opcode, ISA_IGNORES_EXEC);
+    step->plan = plan;
+    step->execute = vector_execute;
+    return true;
+}

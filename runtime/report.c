@@ -1,0 +1,72 @@
+/* Reports and profiles, as text. */
+#include "runtime/runtime.h"
+
+#include <inttypes.h>
+
+static const char *const kind_names[] = {
+#define X(kind, name) name,
+    REPORT_KINDS(X)
+#undef X
+};
+
+static void render_place(Text *text, const ReportSite *site, const char *object_name)
+{
+    if (site->source.file && site->source.column)
+        text_format(text, "%s:%u:%u: ", site->source.file, site->source.line, site->source.column);
+    else if (site->source.file)
+        text_format(text, "%s:%u: ", site->source.file, site->source.line);
+    else
+        text_format(text, "%s: ", object_name);
+}
+
+static void render_execution(Text *text, const ReportSite *site)
+{
+    if (!site->instruction)
+        return;
+    text_format(text, "    0x%04x: %s\n", site->address, site->instruction);
+    if (!site->is_attributed)
+        return;
+    text_format(text, "    in workgroup (%u, %u, %u), ", site->group[0], site->group[1], site->group[2]);
+    if (site->invocation[0] != NO_INVOCATION)
+        text_format(text, "invocation (%d, %d, %d), ", site->invocation[0], site->invocation[1],
+                    site->invocation[2]);
+    text_format(text, "wave %u\n", site->wave);
+}
+
+void report_render(Text *text, const Report *report, const char *object_name)
+{
+    render_place(text, &report->site, object_name);
+    text_format(text, "error: %s [%s]\n", report->message, kind_names[report->kind]);
+    render_execution(text, &report->site);
+    if (report->other.instruction) {
+        render_place(text, &report->other, object_name);
+        text_format(text, "note: %s\n", report->other_message);
+        render_execution(text, &report->other);
+    }
+}
+
+void profile_render(Text *text, const Profile *profile)
+{
+    const struct {
+        const char *label;
+        uint64_t count;
+    } rows[] = {
+        {"waves", profile->waves},
+        {"instructions executed", profile->instructions},
+        {"  scalar ALU", profile->scalar_alu},
+        {"  vector ALU", profile->vector_alu},
+        {"  scalar memory", profile->scalar_memory},
+        {"  vector memory", profile->vector_memory},
+        {"  LDS", profile->lds},
+        {"  branches and barriers", profile->branches},
+        {"  waits and hints", profile->bookkeeping},
+        {"cycles, estimated",
+         profile->issue_cycles + profile->alu_stall_cycles + profile->memory_stall_cycles},
+        {"  issue", profile->issue_cycles},
+        {"  ALU stalls", profile->alu_stall_cycles},
+        {"  memory stalls", profile->memory_stall_cycles},
+    };
+
+    for (size_t i = 0; i < sizeof rows / sizeof rows[0]; i++)
+        text_format(text, "%-24s %14" PRIu64 "\n", rows[i].label, rows[i].count);
+}
