@@ -108,6 +108,6 @@ $(BUILD)/libwavecc.so: $(LIBRARY_OBJECTS)
 	$(LINK) -shared -Wl,-soname,$(SONAME) $^ $(LIBRARIES) -o $@
 	ln -sf libwavecc.so $(BUILD)/$(SONAME)
 
-include tests/rules.mk bench/rules.mk .ci/lint.mk
+include tests/rules.mk packaging/rules.mk bench/rules.mk .ci/lint.mk
 
 -include $(call find,$(addprefix $(BUILD)/,$(FOLDERS) tests bench),%.d)

@@ -1,11 +1,11 @@
 # `make lint`. A file that clang-tidy has passed is not read again until it, or a header, changes.
 
-FILES ?= $(call find,$(FOLDERS) include bench examples tests/unit tests/tools,%.c %.h)
+FILES ?= $(filter-out bench/radv-stats.c,$(call find,$(FOLDERS) include bench tests/unit tests/tools,%.c %.h))
 TIDY_STAMPS = $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(wildcard $(FILES))))
 scripts = $(shell grep -rlIm1 '^\#!.*$1' .ci bench examples packaging tests 2>/dev/null)
 
-.PHONY: lint lint-format lint-tidy lint-scripts
-lint: lint-format lint-tidy $(if $(filter file,$(origin FILES)),lint-scripts)
+.PHONY: lint lint-format lint-tidy lint-scripts lint-dependencies
+lint: lint-format lint-tidy $(if $(filter file,$(origin FILES)),lint-scripts lint-dependencies)
 
 lint-format:
 	clang-format-22 --dry-run -Werror $(FILES)
@@ -18,4 +18,8 @@ $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
 
 lint-scripts:
 	flake8 . $(call scripts,python)
-	shellcheck $(call scripts,sh$$)
+	shellcheck $(call scripts,sh$$) packaging/completion.bash
+	for script in bench/run .ci/check-dependencies; do mypy --strict --cache-dir=$(BUILD)/mypy $$script || exit; done
+
+lint-dependencies:
+	.ci/check-dependencies

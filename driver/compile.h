@@ -56,6 +56,7 @@ struct wavecc_result {
     String listing, reflection, logs[2]; /* once they have been asked for; the log plain and in colour */
 };
 
+#define OUT_OF_MEMORY_LINE "wavecc: error: out of memory\n"
 #define BUG_REPORT_REQUEST "this is a bug in wavecc; please report it, with the input and the command line"
 
 /* wavecc_compile, watched. */

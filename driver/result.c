@@ -6,8 +6,6 @@
 
 #include <stdlib.h>
 
-static const char out_of_memory_log[] = "wavecc: error: out of memory\n";
-
 typedef struct Rendering {
     const wavecc_result *result;
     Text text;
@@ -53,7 +51,7 @@ static void render_log(void *context)
 
     diagnostics_render(&rendering->text, &rendering->result->diagnostics, rendering->colour);
     if (rendering->result->status == WAVECC_OUT_OF_MEMORY)
-        text_append(&rendering->text, out_of_memory_log);
+        text_append(&rendering->text, OUT_OF_MEMORY_LINE);
 }
 
 static bool succeeded(const wavecc_result *result)
@@ -89,7 +87,7 @@ const char *wavecc_result_log(wavecc_result *result, bool colour)
 {
     const char *log = result ? render_once(result, &result->logs[colour], render_log, colour).data : NULL;
 
-    return log ? log : out_of_memory_log;
+    return log ? log : OUT_OF_MEMORY_LINE;
 }
 
 const char *wavecc_result_dependency(const wavecc_result *result, size_t index)

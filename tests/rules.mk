@@ -27,3 +27,12 @@ test-programs: $(CHOSEN_AREAS:%=$(BUILD)/%/units) $(if $(filter-out tests/unit%,
 
 test: test-programs
 	@LLVM_BIN=$(LLVM_BIN) tests/run --build $(BUILD) $(CHOSEN)
+
+# This one counts, and fails, our calls of the allocator.
+$(BUILD)/tools/library-stress: LDFLAGS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=free
+
+.PHONY: coverage
+coverage:
+	if [ -d build/coverage ]; then find build/coverage -name '*.gcda' -delete; fi
+	$(MAKE) test BUILD=build/coverage CC=gcc CFLAGS='-Og --coverage'
+	tests/coverage build/coverage

@@ -92,7 +92,7 @@ int main(int count, char **arguments)
     switch (escape_run(&escape, run_chosen_command, &process)) {
     case OUTCOME_FINISHED: arena_release(&arena); return process.status;
     case OUTCOME_BAD_INPUT: exit(STATUS_BAD_INPUT);
-    case OUTCOME_OUT_OF_MEMORY: (void)fputs("wavecc: error: out of memory\n", stderr); exit(STATUS_BAD_INPUT);
+    case OUTCOME_OUT_OF_MEMORY: (void)fputs(OUT_OF_MEMORY_LINE, stderr); exit(STATUS_BAD_INPUT);
     default:
         (void)fprintf(stderr, "wavecc: error: internal error: %s\nwavecc: note: " BUG_REPORT_REQUEST "\n",
                       escape.message);
