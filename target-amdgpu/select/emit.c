@@ -126,6 +126,9 @@ MirInstruction *select_alu(Selector *selector, Opcode opcode, unsigned count, co
     MirInstruction *instruction = select_emit(selector, opcode, result_count, result_count + count, operands);
     if (tied)
         mir_tie(instruction, count - 1);
+    if ((opcode == V_MAD_CO_U64_U32 || opcode == V_MAD_CO_I64_I32) &&
+        target_has_hazard(selector->target, HAZARD_MAD_FORWARDING))
+        instruction->flags |= MIR_EARLY_CLOBBER;
     return instruction;
 }
 

@@ -2,6 +2,7 @@
  *
  * An inner node is absorbed only if that makes its own instruction needless. The rows of an outer operation
  * are tried in order, so the slow product comes first. */
+#include "target-amdgpu/isa/constants.h"
 #include "target-amdgpu/select/selector.h"
 
 typedef enum Guard {
@@ -79,6 +80,21 @@ static bool passes_guard(const Selector *selector, Guard guard, const Node *oute
     }
 }
 
+/* A third scalar source would have to be moved to a VGPR, which undoes the gain. */
+static bool overloads_bus(const Selector *selector, const Node *outer, unsigned side)
+{
+    Refs inner = dag_operands(selector->dag, outer->arg[side]);
+    unsigned scalars = 0;
+
+    for (unsigned i = 0; i <= inner.count; i++) {
+        MirOperand source = select_value(selector, i < inner.count ? inner.items[i] : outer->arg[!side]);
+
+        scalars += source.kind == MIR_CONSTANT ? !constant_is_inline(SLOT_B32, source.constant)
+                                               : !select_in_vgpr(source);
+    }
+    return scalars == 3;
+}
+
 static bool applies(const Selector *selector, const Fusion *fusion, const Node *outer, unsigned side)
 {
     Ref inner = outer->arg[side];
@@ -87,9 +103,7 @@ static bool applies(const Selector *selector, const Fusion *fusion, const Node *
         !opcode_exists(selector->target, fusion->opcode) ||
         !passes_guard(selector, fusion->guard, outer, side))
         return false;
-    /* Scalar work runs beside the vector unit's. Absorbing it saves an instruction only if none is needed to
-     * bring a third scalar value over the constant bus. */
-    if (select_is_scalar(selector, inner) && !select_in_vgpr(select_value(selector, outer->arg[!side])))
+    if (overloads_bus(selector, outer, side))
         return false;
     return fusion->inner == OP_SHL ? select_all_absorb(selector, inner, USER_ADDITION | USER_OR)
                                    : select_can_absorb(selector, inner);

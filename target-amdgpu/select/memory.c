@@ -1,5 +1,6 @@
 /* Loads, stores and atomics. Lowering has chosen the kind of memory and the immediate; what is left is to
  * share the address among the operands of the instruction. */
+#include "dag/access.h"
 #include "target-amdgpu/select/selector.h"
 
 /* The families of instructions that lead to memory. */
@@ -13,7 +14,7 @@ typedef enum Path {
     PATH_COUNT
 } Path;
 
-enum { NARROW_LOADS = 4, NARROW_STORES = 2 };
+enum { NARROW_LOADS = LOAD_FORMS - 1, NARROW_STORES = STORE_FORMS - 1 };
 
 /* Plain forms are by size in registers, and narrow ones in the order of LoadExtension and StoreWidth. */
 typedef struct PathOpcodes {
@@ -166,22 +167,16 @@ static void describe_store(Selector *selector, Ref ref, Transfer *transfer, unsi
 
 static void describe_load_or_store(Selector *selector, Ref ref, Transfer *transfer)
 {
-    unsigned op = dag_op(selector->dag, ref);
+    Op op = dag_op(selector->dag, ref), family = access_family(op);
 
-    for (;; transfer->path++) {
-        const PathOpcodes *opcodes = &paths[transfer->path];
-        unsigned extension = op - opcodes->load_op, width = op - opcodes->store_op;
-
-        if (extension <= NARROW_LOADS) {
-            transfer->opcode =
-                extension ? opcodes->narrow_loads[extension - 1] : opcodes->loads[select_size(selector, ref)];
-            return;
-        }
-        if (width <= NARROW_STORES) {
-            describe_store(selector, ref, transfer, width);
-            return;
-        }
-    }
+    while (paths[transfer->path].load_op != family && paths[transfer->path].store_op != family)
+        transfer->path++;
+    if (op_is_family_store(op))
+        describe_store(selector, ref, transfer, store_width(op));
+    else if (op == family)
+        transfer->opcode = paths[transfer->path].loads[select_size(selector, ref)];
+    else
+        transfer->opcode = paths[transfer->path].narrow_loads[load_extension(op) - 1];
 }
 
 static bool wants_old_value(const Selector *selector, Ref atomic)
