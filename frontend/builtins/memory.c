@@ -2,20 +2,12 @@
  * specification, with their extensions for wider types and for scopes). */
 #include "frontend/builtins/formulas.h"
 #include "frontend/builtins/ordering.h"
+#include "frontend/port.h"
 
 void tell_sanitizer(Dag *dag, PortMessage message)
 {
-    if (!dag->shader->sanitize)
-        return;
-
-    Ref address = dag_constant(dag, VALUE_B64, PORT_ADDRESS), offset = dag_word(dag, 0);
-    Ref port = dag_emit(
-        dag, (Node){.op = OP_POINTER, .type = VALUE_PTR64, .arg = {address}, .immediate = sizeof(uint32_t)});
-
-    dag_emit(dag, (Node){.op = OP_STORE,
-                         .flags = ACCESS_VOLATILE,
-                         .arg = {port, offset, dag_word(dag, message)},
-                         .immediate = PORT_SEND});
+    if (dag->shader->sanitize)
+        port_send(dag, message);
 }
 
 Atomic atomic_for_scalar(Atomic atomic, Scalar scalar)
@@ -62,12 +54,11 @@ static bool check_atomic(const BuiltinUse *use)
 {
     const Builtin *row = row_of(use->signature);
     const BuiltinOperand *memory = &use->operands[0];
-    uint32_t forbidden = (row->variant == ATOMIC_READ ? 0 : MEMORY_QUALIFIER_READONLY) |
-                         (row->variant == ATOMIC_WRITE ? 0 : MEMORY_QUALIFIER_WRITEONLY);
 
-    if (memory->qualifiers & forbidden) {
-        diagnose_error(use->diagnostics, memory->location, "'%s' cannot be used on %s memory", row->name,
-                       memory->qualifiers & forbidden & MEMORY_QUALIFIER_READONLY ? "readonly" : "writeonly");
+    /* An atomic reads too, but glslc allows one on writeonly memory, and shaders rely on that. */
+    if ((memory->qualifiers & MEMORY_QUALIFIER_READONLY) && row->variant != ATOMIC_READ) {
+        diagnose_error(use->diagnostics, memory->location, "'%s' cannot be used on readonly memory",
+                       row->name);
         return false;
     }
     if (!builtin_require(use, extension_for_atomic(use->language, row->variant,

@@ -89,7 +89,7 @@ struct Builtin {
 
     uint8_t variant;   /* for an expansion that serves several rows */
     uint8_t shapes;    /* Shapes */
-    uint8_t extension; /* Extension; one that is named for a type also stands for that type's others */
+    uint8_t extension; /* Extension; those that its types need are implied */
     bool is_impure;    /* never a constant expression */
 
     /* What replaces an approximation when the arguments are constant. */
