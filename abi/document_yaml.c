@@ -106,18 +106,24 @@ static const Document *child(const Document *node, uint32_t index)
     return index % 2 ? &node->via.map.ptr[index / 2].val : &node->via.map.ptr[index / 2].key;
 }
 
-/* A collection of scalars goes on one line. */
+static bool holds_map(const Document *node)
+{
+    for (uint32_t i = 0; is_collection(node) && i < child_count(node); i++)
+        if (child(node, i)->type == MSGPACK_OBJECT_MAP || holds_map(child(node, i)))
+            return true;
+    return false;
+}
+
+/* A collection with no map inside it goes on one line. */
 static void emit_node(Emitter *emitter, const Document *node)
 {
     yaml_event_t *event = &emitter->event;
-    bool flat = true, map = node->type == MSGPACK_OBJECT_MAP;
+    bool flat = !holds_map(node), map = node->type == MSGPACK_OBJECT_MAP;
 
     if (!is_collection(node)) {
         emit_scalar(emitter, node);
         return;
     }
-    for (uint32_t i = 0; i < child_count(node); i++)
-        flat = flat && !is_collection(child(node, i));
 
     if (map)
         emit(emitter,

@@ -125,7 +125,8 @@ static Document write_block(Writer *writer, const InterfaceBlock *block)
     Document map = document_map();
 
     put_string(writer, &map, "name", block->name);
-    put_string(writer, &map, "instance", block->instance);
+    if (block->instance && *block->instance)
+        put_string(writer, &map, "instance", block->instance);
     put_members(writer, &map, block->layout);
     return map;
 }

@@ -87,3 +87,12 @@ def round_trip(chosen: Sequence[Row], target: str, options: Sequence[str]) -> li
             output_of([sys.executable, tool, *options, *row.arguments(target)], PATH=path)
 
     return [Goal(f"{target}: rows on which LLVM's tools disagree", len(chosen) - len(attempt_all(check, chosen)), 0, 0)]
+
+
+def same_as(chosen: Sequence[Row], target: str, options: Sequence[str], other: str) -> list[Goal]:
+    def check(row: Row) -> None:
+        arguments = [*options, *row.arguments(target), "-mfmt=num", "-o", "-"]
+        if statistics_of(row, target, options) and output_of([WAVECC, *arguments]) != output_of([other, *arguments]):
+            raise Failure("the objects differ")
+
+    return [Goal(f"{target}: rows on which the builds differ", len(chosen) - len(attempt_all(check, chosen)), 0, 0)]

@@ -6,6 +6,7 @@
 #include "driver/includes.h"
 #include "driver/passes.h"
 #include "driver/statistics.h"
+#include "runtime/texture/unit.h"
 
 #include <stdlib.h>
 
@@ -80,9 +81,7 @@ static Capabilities capabilities_of(const Target *target, const wavecc_options *
         .scalar_floats = target_has(target, FEATURE_SCALAR_FLOAT),
         .wide_descriptors = target_has(target, FEATURE_WIDE_BUFFERS),
         .signed_scratch_offsets = target_has(target, FEATURE_SIGNED_SCRATCH),
-        .descriptors = !target_has(target, FEATURE_IMAGES)      ? DESCRIPTORS_NONE
-                       : target->generation == GENERATION_GFX11 ? DESCRIPTORS_RDNA3
-                                                                : DESCRIPTORS_RDNA4,
+        .descriptors = texture_layout(target),
         .image_float_atomics = opcode_exists(target, IMAGE_ATOMIC_ADD_FLT),
     };
 }

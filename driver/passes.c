@@ -6,9 +6,7 @@
 #include "dag/verifier.h"
 #include "driver/dag_passes.h"
 #include "target-amdgpu/codegen/passes.h"
-
-void select_instructions(MirFunction *function, const Dag *dag);
-void select_tidy(MirFunction *function);
+#include "target-amdgpu/select/select.h"
 
 #include <time.h>
 

@@ -166,6 +166,48 @@ typedef struct wavecc_statistics {
 /* NULL if there is no code. */
 WAVECC_API const wavecc_statistics *wavecc_result_statistics(const wavecc_result *result);
 
+/* Running on the emulator */
+
+/* What a shader gets at one binding, or at one element of an array there. The bytes are copied in before the
+ * dispatch and, if the shader changed them, copied back after it. Bindings of the very same bytes alias. */
+typedef struct wavecc_binding {
+    uint32_t set, binding, element;
+    void *data; /* NULL for a sampler alone */
+    size_t size;
+
+    /* For an image or a texel buffer. Texels are unpadded: rows, then slices or layers, then mip levels. */
+    const char *format;                            /* as Vulkan names it, such as "R8G8B8A8_UNORM" */
+    uint32_t width, height, depth, layers, levels; /* 0 counts as 1 */
+
+    /* For a sampler. The default takes the nearest texel, and clamps to the edge. */
+    bool linear, repeats;
+} wavecc_binding;
+
+typedef struct wavecc_dispatch {
+    size_t size;
+    uint32_t groups[3]; /* 0 counts as 1 */
+    const wavecc_binding *bindings;
+    size_t binding_count;
+    const void *push_constants;
+    size_t push_constant_size;
+
+    unsigned sanitizers; /* WAVECC_SANITIZE_ bits, as the object was compiled with */
+    uint32_t threads;    /* 0: one for each core */
+    uint64_t max_steps;  /* the instructions that one wave may execute; 0: what takes under a minute */
+} wavecc_dispatch;
+
+typedef struct wavecc_report wavecc_report;
+
+/* Runs an object that wavecc compiled. Its reports name source lines if it has them.
+ * Whatever the status, `*report` must be freed. It is NULL only if memory ran out, which the rest accept. */
+WAVECC_API wavecc_status wavecc_run(wavecc_bytes object, const wavecc_dispatch *dispatch,
+                                    wavecc_report **report);
+WAVECC_API void wavecc_report_free(wavecc_report *report);
+
+/* Never NULL: what went wrong, and what the shader gave to debugPrintfEXT. */
+WAVECC_API const char *wavecc_report_log(const wavecc_report *report);
+WAVECC_API const char *wavecc_report_printed(const wavecc_report *report);
+
 #ifdef __cplusplus
 }
 #endif

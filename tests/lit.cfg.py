@@ -1,6 +1,6 @@
 """What counts as a test, and what its commands can use.
 
-A test is a file with `RUN:` lines, which bash runs with pipefail. An .amber file without any is checked at
+A test is a file with `RUN:` lines, which bash runs with -e and pipefail. An .amber file without any is checked at
 -O and -O0. tests/unit/AREA/NAME.c holds the Criterion suite NAME. Folders called Inputs hold no tests.
 
 On the PATH are wavecc, the programs of tests/tools, and LLVM's (FileCheck, not, count, split-file, llvm-mc,
@@ -20,6 +20,8 @@ config.name = "wavecc"
 config.test_format = __import__("formats").WaveccTest()
 config.suffixes = [".amber", ".c", ".cl", ".comp", ".dag", ".glsl", ".mir", ".s", ".test"]
 config.excludes = ["Inputs", "tools"]
+if parameters.get("instrumented"):
+    config.excludes.append("packaging")  # what is shipped is the plain build
 config.test_source_root = tests
 config.test_exec_root = os.path.join(build, "tests")
 

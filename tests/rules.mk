@@ -26,7 +26,7 @@ CHOSEN_AREAS := $(foreach area,$(UNIT_AREAS),$(if $(filter tests tests/unit $(ar
 test-programs: $(CHOSEN_AREAS:%=$(BUILD)/%/units) $(if $(filter-out tests/unit%,$(CHOSEN)),all $(TOOL_PROGRAMS))
 
 test: test-programs
-	@LLVM_BIN=$(LLVM_BIN) tests/run --build $(BUILD) $(CHOSEN)
+	@LLVM_BIN=$(LLVM_BIN) tests/run --build $(BUILD) $(if $(SANITIZE)$(filter --coverage,$(CFLAGS)),-Dinstrumented=1) $(CHOSEN)
 
 # This one counts, and fails, our calls of the allocator.
 $(BUILD)/tools/library-stress: LDFLAGS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=free

@@ -8,6 +8,12 @@
 
 enum { HELP_COLUMN = 30 };
 
+/* A value follows these directly, as in -DNAME, and the others after `=`. */
+static bool is_short(const Option *option)
+{
+    return option->spelling[1] != '-' && strlen(option->spelling) <= strlen("-MF");
+}
+
 /* What follows the spelling if the argument starts as this option does, or NULL. */
 static const char *match(const Option *option, const char *argument)
 {
@@ -16,8 +22,8 @@ static const char *match(const Option *option, const char *argument)
 
     if (strncmp(argument, option->spelling, length) != 0)
         return NULL;
-    bool joins_directly = option->spelling[1] != '-' && length <= strlen("-MF");
-    return !*rest || (option->value && (*rest == '=' || joins_directly)) ? rest : NULL;
+
+    return !*rest || (option->value && (*rest == '=' || is_short(option))) ? rest : NULL;
 }
 
 /* Takes the option at `*cursor`, and its value, if the table has it. A whole spelling beats a prefix. */
@@ -35,7 +41,7 @@ static bool take_option(const Invocation *invocation, const Option *options, siz
         }
     }
     if (rest && options[setting->option].value) {
-        setting->value = *rest ? rest + (*rest == '=') : *++*cursor;
+        setting->value = *rest ? rest + !is_short(&options[setting->option]) : *++*cursor;
         if (!setting->value)
             command_misused(invocation, "%s needs a value: %s", argument, options[setting->option].value);
     }
@@ -110,7 +116,7 @@ static void render_options(Text *text, const char *heading, const Option *option
         text_format(text, "\n%s:\n", heading);
     for (const Option *option = options; count--; option++) {
         size_t start = text->length;
-        bool shows_equals = option->spelling[1] != '-' && strlen(option->spelling) > strlen("-MF");
+        bool shows_equals = option->spelling[1] != '-' && !is_short(option);
 
         text_format(text, "  %s", option->spelling);
         if (option->value)

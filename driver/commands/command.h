@@ -16,7 +16,7 @@ typedef enum ExitStatus {
     STATUS_BUG = 70,
 } ExitStatus;
 
-/* A value follows as the next argument, after `=`, or straight after a spelling as short as -D or -MF. */
+/* A value is the next argument, or is joined on: directly to a spelling as short as -MF, else with `=`. */
 typedef struct Option {
     const char *spelling; /* "--groups", "-o" */
     const char *value;    /* what --help calls its value; NULL if it takes none */

@@ -75,8 +75,7 @@ static Verdict judge(Figure figure, uint32_t before, uint32_t after, Tolerance t
 
     if (loss < 0)
         return VERDICT_BETTER;
-    bool allowed =
-        tolerance.is_percentage ? 100 * loss <= tolerance.amount * before : loss <= tolerance.amount;
+    bool allowed = tolerance.is_percent ? 100 * loss <= tolerance.amount * before : loss <= tolerance.amount;
     return allowed ? VERDICT_TOLERATED : VERDICT_WORSE;
 }
 

@@ -5,6 +5,7 @@
 #include "abi/document.h"
 #include "driver/commands/command.h"
 #include "driver/statistics.h"
+#include "runtime/host/reference.h"
 
 enum { STATS_VERSION = 1 }; /* of manifests, baselines and the JSON report */
 
@@ -38,12 +39,6 @@ const char *path_relative_to(Arena *arena, const char *path, const char *file);
 void entries_add(Invocation *invocation, Entries *entries, const char *name, wavecc_source source,
                  const wavecc_options *options);
 void manifest_read(Invocation *invocation, const char *path, Entries *entries);
-
-/* How much worse a figure may get before that is a regression. */
-typedef struct Tolerance {
-    double amount;
-    bool is_percentage;
-} Tolerance;
 
 typedef enum Verdict { VERDICT_BETTER, VERDICT_TOLERATED, VERDICT_WORSE } Verdict;
 
