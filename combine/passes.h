@@ -4,6 +4,9 @@
 
 #include "dag/dag.h"
 
+DagPass unroll_loops;
+DagPass promote_arrays;
+DagPass combine_dag;
 DagPass sweep_dag;
 
 #endif

@@ -162,7 +162,7 @@ static void order_operands(const Dag *dag, Node *node)
     }
 }
 
-static Ref place(Dag *dag, const Node *node)
+Ref dag_place(Dag *dag, const Node *node)
 {
     if (!dag->reachable)
         return node->type == VALUE_VOID ? NO_REF : dag_undefined(dag, (ValueType)node->type);
@@ -170,23 +170,27 @@ static Ref place(Dag *dag, const Node *node)
                                         : builder_append(dag, *node);
 }
 
+Ref dag_fold(Dag *dag, Node *node)
+{
+    node->type = (uint8_t)result_type(dag, node);
+    if (!op_is(node->op, IS_PURE) && node->op != OP_LOAD)
+        return NO_REF;
+    if (node->op == OP_CONSTANT)
+        return dag_constant(dag, (ValueType)node->type, node_constant(node));
+    if (node->op == OP_UNDEFINED)
+        return dag_undefined(dag, (ValueType)node->type);
+    if (op_is(node->op, IS_FLOAT_READ | IS_FLOAT_RESULT) && node->op != OP_FNEG && node->op != OP_FABS)
+        node->flags |= dag->float_flags;
+    if (op_is(node->op, IS_COMMUTATIVE))
+        order_operands(dag, node);
+    return fold_node(dag, node);
+}
+
 Ref dag_emit(Dag *dag, Node node)
 {
-    node.type = (uint8_t)result_type(dag, &node);
-    if (!op_is(node.op, IS_PURE) && node.op != OP_LOAD)
-        return place(dag, &node);
-    if (node.op == OP_CONSTANT)
-        return dag_constant(dag, (ValueType)node.type, node_constant(&node));
-    if (node.op == OP_UNDEFINED)
-        return dag_undefined(dag, (ValueType)node.type);
-    if (op_is(node.op, IS_FLOAT_READ | IS_FLOAT_RESULT) && node.op != OP_FNEG && node.op != OP_FABS)
-        node.flags |= dag->float_flags;
-    if (op_is(node.op, IS_COMMUTATIVE))
-        order_operands(dag, &node);
+    Ref folded = dag_fold(dag, &node);
 
-    Ref folded = fold_node(dag, &node);
-
-    return folded ? folded : place(dag, &node);
+    return folded ? folded : dag_place(dag, &node);
 }
 
 Ref dag_emit_list(Dag *dag, Node node, Refs operands)
@@ -197,7 +201,7 @@ Ref dag_emit_list(Dag *dag, Node node, Refs operands)
         return ref;
     node.type = (uint8_t)result_type(dag, &node);
     builder_set_list(dag, &node, operands);
-    return place(dag, &node);
+    return dag_place(dag, &node);
 }
 
 Ref dag_with_constant(Dag *dag, Op op, Ref a, uint64_t bits)

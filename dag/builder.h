@@ -22,6 +22,10 @@ void dag_reserve(Dag *dag, uint32_t nodes);
 Ref dag_emit(Dag *dag, Node node);
 Ref dag_emit_list(Dag *dag, Node node, Refs operands);
 
+/* The two halves of dag_emit: completing the node and folding it, if it can be; then adding it. */
+Ref dag_fold(Dag *dag, Node *node);
+Ref dag_place(Dag *dag, const Node *node);
+
 Ref dag_constant(Dag *dag, ValueType type, uint64_t bits);
 Ref dag_float(Dag *dag, ValueType type, double value); /* rounded to nearest */
 Ref dag_undefined(Dag *dag, ValueType type);

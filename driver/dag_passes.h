@@ -8,8 +8,12 @@
 /* clang-format off */
 /*    name        function     only when optimizing */
 #define DAG_PASSES(X)                  \
-    X("lower",    lower_dag,   false)  \
-    X("sweep",    sweep_dag,   false)
+    X("unroll",   unroll_loops,   true)   \
+    X("promote",  promote_arrays, true)   \
+    X("simplify", combine_dag,    true)   \
+    X("lower",    lower_dag,      false)  \
+    X("combine",  combine_dag,    true)   \
+    X("sweep",    sweep_dag,      false)
 /* clang-format on */
 
 #endif

@@ -8,7 +8,7 @@
 #include "lower/lowering.h"
 
 #include "dag/access.h"
-#include "lower/offsets.h"
+#include "dag/offsets.h"
 
 static const Node *input_base(const Lowering *lowering)
 {

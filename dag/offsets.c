@@ -3,7 +3,7 @@
  * In `data[i + 1]`, i may be -1. Moving the 1 to the immediate is then right only if the hardware's sum wraps
  * at 32 bits as the shader's does. It does for LDS, for buffer_* before gfx1250, and in effect for signed
  * scratch offsets. Elsewhere known bits must show that the sum cannot wrap. */
-#include "lower/offsets.h"
+#include "dag/offsets.h"
 
 #include "dag/access.h"
 #include "dag/builder.h"
@@ -48,8 +48,9 @@ void place_offset(Dag *dag, KnownBitsCache *known, Node *access, Ref offset, uin
         may_wrap = false;
     }
 
-    /* What the immediate cannot hold is rounded, so that neighbouring accesses share one sum. */
-    uint32_t total = constant + fixed, excess = total & ~rule.limit;
+    /* What the immediate cannot hold is rounded, so that neighbouring accesses share one sum.
+     * A negative total stays whole, so that the register holds the true offset. */
+    uint32_t total = constant + fixed, excess = total > INT32_MAX ? total : total & ~rule.limit;
 
     access->immediate = total - excess;
     access->arg[access_offset_operand(op)] =

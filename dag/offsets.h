@@ -1,6 +1,6 @@
 /* Dividing an offset between a register and an instruction's immediate. */
-#ifndef WAVECC_LOWER_OFFSETS_H
-#define WAVECC_LOWER_OFFSETS_H
+#ifndef WAVECC_DAG_OFFSETS_H
+#define WAVECC_DAG_OFFSETS_H
 
 #include "dag/known_bits.h"
 

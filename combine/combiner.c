@@ -1,0 +1,164 @@
+/* The combiner: one forward sweep that offers each node to the rules of its topic.
+ *
+ * It runs before lowering, mainly to put addresses in the form `terms + constant`, and again after it.
+ *
+ * Needs: use counts, known bits.  Keeps: control flow and the order of effects. */
+#include "combine/combiner.h"
+
+#include "combine/passes.h"
+#include "dag/access.h"
+#include "dag/uses.h"
+
+enum { DEEPEST_RULE = 24 };
+
+static const Rule *rules_for(const Node *node)
+{
+    if (op_is(node->op, IS_FLOAT_READ | IS_FLOAT_RESULT))
+        return float_rules;
+    if (op_is(node->op, IS_MEMORY_READ | IS_MEMORY_WRITE))
+        return memory_rules;
+    if (node->type == VALUE_BOOL || node->op == OP_SELECT)
+        return condition_rules;
+    if (node->op == OP_SHL || node->op == OP_DOT4 || op_is_between(node->op, OP_IADD, OP_IABS))
+        return arithmetic_rules;
+    return bit_rules;
+}
+
+/* op(c ? k1 : k2, constants)  ->  c ? op(k1) : op(k2), for any pure operation. */
+static Ref operation_on_choice(Combiner *combiner, const Node *node)
+{
+    Dag *dag = combiner->dag;
+    unsigned count = op_table[node->op].operands;
+    Node choice = node_at(combiner, node->arg[0]), arms[2] = {*node, *node};
+
+    if (count == 0 || choice.op != OP_SELECT || !is_single_use(combiner, node->arg[0]) ||
+        node->op == OP_POINTER || op_is(node->op, IS_DIVERGENT) || value_bits(node->type) > 32 ||
+        dag_op(dag, choice.arg[1]) != OP_CONSTANT || dag_op(dag, choice.arg[2]) != OP_CONSTANT)
+        return NO_MATCH;
+    for (unsigned index = 1; index < count; index++)
+        if (dag_op(dag, node->arg[index]) != OP_CONSTANT)
+            return NO_MATCH;
+    arms[0].arg[0] = choice.arg[1];
+    arms[1].arg[0] = choice.arg[2];
+
+    Ref chosen = dag_fold(dag, &arms[0]), other = dag_fold(dag, &arms[1]);
+
+    return chosen && other ? combine_ternary(combiner, OP_SELECT, choice.arg[0], chosen, other) : NO_MATCH;
+}
+
+static Ref apply_rules(Combiner *combiner, const Node *node)
+{
+    Ref value = op_is(node->op, IS_PURE) ? operation_on_choice(combiner, node) : NO_MATCH;
+
+    for (const Rule *rule = rules_for(node); !value && rule->apply; rule++)
+        if (op_is_between(node->op, rule->first, rule->last))
+            value = rule->apply(combiner, node);
+    return value;
+}
+
+Ref combine_emit(Combiner *combiner, Node node)
+{
+    Dag *dag = combiner->dag;
+    Ref value = dag_fold(dag, &node);
+
+    if (!value && combiner->depth < DEEPEST_RULE) {
+        combiner->depth++;
+        value = apply_rules(combiner, &node);
+        combiner->depth--;
+    }
+    if (value)
+        return value;
+    value = dag_place(dag, &node);
+    if (node.type != VALUE_B32 || !op_is_between(node.op, OP_IADD, OP_SIGN_EXTEND_INREG))
+        return value;
+
+    KnownBits known = known_of(combiner, value);
+
+    return (known.zeros | known.ones) == UINT32_MAX ? dag_word(dag, known.ones) : value;
+}
+
+static Role role_of_operand(const Dag *dag, const Node *user, unsigned user_roles, uint32_t position)
+{
+    Op op = (Op)user->op;
+
+    if (op_is_between(op, OP_LOAD, OP_ATOMIC) || op_is_between(op, OP_SLOAD, OP_DS_ATOMIC))
+        return position == (op_is(op, IS_GENERIC) ? 1 : access_offset_operand(op)) ? ROLE_ADDRESS
+                                                                                   : ROLE_OTHER;
+    if (op == OP_FADD)
+        return user->flags & FLOAT_PRECISE ? ROLE_OTHER : ROLE_ADDEND;
+    if (op == OP_FNEG && user_roles == ROLE_ADDEND)
+        return ROLE_ADDEND;
+    if (user_roles != ROLE_ADDRESS)
+        return ROLE_OTHER;
+
+    bool is_scaling =
+        op == OP_IMUL || op_is_between(op, OP_UDIV, OP_SMOD) || op_is_between(op, OP_AND, OP_SRA);
+
+    return op == OP_IADD || op == OP_ISUB || (is_scaling && dag_op(dag, user->arg[1]) == OP_CONSTANT)
+               ? ROLE_ADDRESS
+               : ROLE_OTHER;
+}
+
+static uint8_t *find_roles(const Rewrite *rewrite)
+{
+    const Dag *in = rewrite->in;
+    uint8_t *roles = ARENA_ARRAY(rewrite->scratch, uint8_t, dag_end(in));
+
+    for (Ref ref = dag_end(in); ref-- > FIRST_REF;) {
+        const Node *node = dag_node(in, ref);
+        Refs operands = node_operands(in, node);
+
+        for (uint32_t position = 0; rewrite->uses[ref] && position < operands.count; position++)
+            roles[operands.items[position]] |= role_of_operand(in, node, roles[ref], position);
+    }
+    return roles;
+}
+
+static void add_usage(Combiner *combiner, Ref ref, unsigned roles)
+{
+    Ref value = combiner->rewrite.values[ref];
+
+    while (combiner->usage.count <= value)
+        VECTOR_PUSH(combiner->rewrite.scratch, &combiner->usage, (Usage){0});
+    combiner->usage.items[value].count += combiner->rewrite.uses[ref];
+    combiner->usage.items[value].roles |= roles;
+}
+
+static void combine_node(Combiner *combiner, Ref ref, unsigned roles, bool load_signed)
+{
+    Node node = rewrite_operands(&combiner->rewrite, ref);
+
+    combiner->in_address = roles == ROLE_ADDRESS;
+    node.op += load_signed; /* the row after an unsigned load's is the signed one's */
+
+    Ref value = combine_emit(combiner, node);
+
+    /* A node that folds to its operand hands its users over, and is no longer one itself. */
+    if (op_table[node.op].operands && value == node.arg[0] && usage_of(combiner, value).count)
+        combiner->usage.items[value].count--;
+    rewrite_define(&combiner->rewrite, ref, value);
+}
+
+bool combine_dag(Dag *out, const Dag *in, Arena *scratch)
+{
+    Combiner combiner = {
+        .rewrite = rewrite_begin(out, in, scratch), .dag = out, .known = {.dag = out, .arena = scratch}};
+    Rewrite *rewrite = &combiner.rewrite;
+    const uint8_t *roles = find_roles(rewrite);
+    const bool *load_signed = find_sign_extended_loads(rewrite);
+
+    VECTOR_RESERVE(scratch, &combiner.usage, out->nodes.capacity);
+    FOR_EACH_LIVE_NODE (rewrite, ref) {
+        Op op = dag_op(in, ref);
+
+        if (op_is(op, IS_CONTROL) || op_table[op].operands == OPERAND_LIST)
+            rewrite_copy(rewrite, ref);
+        else
+            combine_node(&combiner, ref, roles[ref], load_signed[ref]);
+        if (op == OP_LOOP)
+            known_bits_enter_loop(&combiner.known, rewrite, ref);
+        if (dag_type(in, ref) != VALUE_VOID)
+            add_usage(&combiner, ref, roles[ref]);
+    }
+    return true;
+}

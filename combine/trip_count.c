@@ -1,0 +1,167 @@
+/* How often a loop runs.
+ *
+ * Rather than recognize forms of induction variable, this evaluates the loop's tests turn by turn, with the
+ * constructor's own folding. So any count that it finds is the one that unrolling will reproduce. */
+#include "combine/trip_count.h"
+
+#include "dag/evaluate.h"
+
+enum { DEEPEST_EXPRESSION = 32, MOST_TESTS = 4 };
+
+typedef struct Value {
+    uint64_t bits;
+    uint32_t turn; /* in which it was worked out */
+    bool is_known;
+} Value;
+
+/* The loop is left if the condition has this value. */
+typedef struct Test {
+    Ref condition;
+    bool leaves_if;
+} Test;
+
+struct TripCounter {
+    const Rewrite *rewrite;
+    const RegionInfo *loop;
+    Value *values;
+    uint32_t turn;
+    VECTOR(Ref) needed; /* the parameters that the tests depend on */
+    VECTOR(Value) next;
+};
+
+TripCounter *trip_counter_new(const Rewrite *rewrite)
+{
+    TripCounter *counter = ARENA_NEW(rewrite->scratch, TripCounter);
+
+    counter->rewrite = rewrite;
+    counter->values = ARENA_ARRAY(rewrite->scratch, Value, dag_end(rewrite->in));
+    return counter;
+}
+
+static Value outside_value(const TripCounter *counter, Ref ref)
+{
+    const Rewrite *rewrite = counter->rewrite;
+    Value value = {0};
+
+    value.is_known = match_constant(rewrite->in, ref, &value.bits) ||
+                     match_constant(rewrite->out, rewrite->values[ref], &value.bits);
+    return value;
+}
+
+static Value value_of(TripCounter *counter, Ref ref, unsigned depth)
+{
+    const Dag *in = counter->rewrite->in;
+    const Node *node = dag_node(in, ref);
+    Value value = {.turn = counter->turn};
+    uint64_t operands[3] = {0};
+
+    if (ref < counter->loop->open || node->op == OP_CONSTANT)
+        return outside_value(counter, ref);
+    if (counter->values[ref].turn == counter->turn)
+        return counter->values[ref];
+
+    /* A parameter that is met for the first time: only possible in the first turn. */
+    if (node->op == OP_PARAMETER) {
+        value = outside_value(counter, dag_operands(in, counter->loop->open).items[node->immediate]);
+        value.turn = counter->turn;
+        if (value.is_known)
+            VECTOR_PUSH(counter->rewrite->scratch, &counter->needed, ref);
+        return counter->values[ref] = value;
+    }
+
+    unsigned count = op_table[node->op].operands;
+
+    value.is_known =
+        op_is(node->op, IS_PURE) && count > 0 && count != OPERAND_LIST && depth < DEEPEST_EXPRESSION;
+    for (unsigned index = 0; index < count && value.is_known; index++) {
+        Value operand = value_of(counter, node->arg[index], depth + 1);
+
+        operands[index] = operand.bits;
+        value.is_known = operand.is_known;
+    }
+    value.is_known = value.is_known && dag_evaluate(node, dag_type(in, node->arg[0]), operands, &value.bits);
+    return counter->values[ref] = value;
+}
+
+/* Whether the arm that ends at `end` ends in an exit from the loop, and none before it stays inside. */
+static bool arm_leaves(const Dag *dag, const RegionInfo *loop, const RegionInfo *branch, Ref start, Ref end)
+{
+    Ref last = end - 1;
+
+    while (dag_is_global(dag, last) || dag_op(dag, last) == OP_NOTHING)
+        last--;
+    for (Ref exit = branch->last_exit; exit; exit = dag_previous_exit(dag, exit))
+        if (exit > start && exit < end)
+            return false;
+    return dag_op(dag, last) == OP_EXIT && dag_region_of(dag, last)->open <= loop->open;
+}
+
+/* Every turn passes the IFs that stand directly in the body. */
+static unsigned find_tests(TripCounter *counter, Test tests[MOST_TESTS])
+{
+    const Dag *in = counter->rewrite->in;
+    const RegionInfo *loop = counter->loop;
+    unsigned count = 0;
+
+    for (Ref ref = loop->open + 1; ref < loop->end && count < MOST_TESTS; ref++) {
+        if (!dag_opens_region(in, ref))
+            continue;
+
+        const RegionInfo *branch = dag_region_of(in, ref);
+        Test test = {dag_node(in, ref)->arg[0], false};
+
+        if (dag_op(in, ref) == OP_IF) {
+            test.leaves_if = arm_leaves(in, loop, branch, ref, branch->otherwise);
+            if ((test.leaves_if || arm_leaves(in, loop, branch, branch->otherwise, branch->end)) &&
+                value_of(counter, test.condition, 0).is_known)
+                tests[count++] = test;
+        }
+        ref = branch->end;
+    }
+    return count;
+}
+
+static bool advance(TripCounter *counter)
+{
+    const Dag *in = counter->rewrite->in;
+    Refs next = dag_operands(in, counter->loop->repeat);
+
+    counter->next.count = 0;
+    for (uint32_t index = 0; index < counter->needed.count; index++) {
+        Value value = value_of(counter, next.items[dag_node(in, counter->needed.items[index])->immediate], 0);
+
+        if (!value.is_known)
+            return false;
+        VECTOR_PUSH(counter->rewrite->scratch, &counter->next, value);
+    }
+    counter->turn++;
+    for (uint32_t index = 0; index < counter->needed.count; index++)
+        counter->values[counter->needed.items[index]] =
+            (Value){counter->next.items[index].bits, counter->turn, true};
+    return true;
+}
+
+uint32_t count_trips(TripCounter *counter, const RegionInfo *loop, uint32_t limit)
+{
+    Test tests[MOST_TESTS];
+
+    counter->loop = loop;
+    counter->turn++;
+    counter->needed.count = 0;
+
+    unsigned count = find_tests(counter, tests);
+
+    for (uint32_t trips = 0; count > 0; trips++) {
+        for (unsigned index = 0; index < count; index++) {
+            Value condition = value_of(counter, tests[index].condition, 0);
+
+            if (condition.is_known && condition.bits == tests[index].leaves_if)
+                return trips;
+        }
+        if (trips > limit)
+            return limit + 1;
+        if (!advance(counter))
+            break;
+    }
+    return TRIPS_UNKNOWN;
+}

@@ -1,0 +1,170 @@
+/* Unrolling: a loop whose number of turns is known is built again and again through the constructor, until
+ * its test folds. Outer loops go first, so an inner bound may depend on an outer counter.
+ *
+ * [[unroll]] is obeyed. Without it a loop must be small, or index a local array, which unrolling can then
+ * keep out of scratch memory.
+ *
+ * Needs: nothing.  Keeps: the order of effects.  Cost: in step with the output. */
+#include "combine/passes.h"
+
+#include "combine/trip_count.h"
+
+enum {
+    MOST_TRIPS = 32,
+    MOST_NODES = 700,
+    MOST_ARRAY_TRIPS = 256,
+    MOST_ARRAY_NODES = 12000,
+    MOST_VISITS = 4 * LIMIT_NODES, /* bodies that fold to nothing take time too */
+};
+
+typedef struct LoopFacts {
+    uint32_t weight; /* of the body, with the loops inside unrolled as they are likely to be */
+    bool indexes_array;
+    bool is_unrolled;
+} LoopFacts;
+
+typedef struct Unroller {
+    Rewrite rewrite;
+    TripCounter *counter;
+    LoopFacts *loops; /* by region */
+} Unroller;
+
+static uint32_t trip_limit(const LoopFacts *facts, uint16_t hints)
+{
+    uint32_t weight = MAX(facts->weight, 1U);
+
+    if (hints & (HINT_UNROLL | HINT_KEEP_LOOP))
+        return hints & HINT_UNROLL ? LIMIT_NODES / weight : 1;
+    if (facts->indexes_array)
+        return MAX(MIN((uint32_t)MOST_ARRAY_TRIPS, MOST_ARRAY_NODES / weight), 1U);
+    return MAX(MIN((uint32_t)MOST_TRIPS, MOST_NODES / weight), 1U);
+}
+
+static void weigh_loops(Unroller *unroller)
+{
+    const Dag *in = unroller->rewrite.in;
+    Region current = WHOLE_SHADER;
+
+    for (Ref ref = FIRST_REF; ref < dag_end(in); ref++) {
+        const Node *node = dag_node(in, ref);
+        LoopFacts *facts = &unroller->loops[current];
+
+        if (dag_opens_region(in, ref)) {
+            current = node->immediate;
+        } else if (node->op == OP_END) {
+            const RegionInfo *region = dag_region(in, current);
+            LoopFacts *outer = &unroller->loops[region->parent];
+            uint32_t limit = trip_limit(facts, dag_node(in, region->open)->flags);
+            uint32_t trips = region->repeat ? count_trips(unroller->counter, region,
+                                                          MIN(limit, (uint32_t)MOST_ARRAY_TRIPS))
+                                            : 1;
+
+            outer->weight =
+                (uint32_t)MIN(outer->weight + (uint64_t)facts->weight * (trips <= limit ? trips : 1) + 1,
+                              (uint64_t)LIMIT_NODES);
+            outer->indexes_array |= facts->indexes_array;
+            current = region->parent;
+        } else if (unroller->rewrite.uses[ref] && !op_is(node->op, IS_CONTROL) && !dag_is_global(in, ref)) {
+            facts->weight++;
+            facts->indexes_array |= op_is_between(node->op, OP_LOAD, OP_STORE) &&
+                                    dag_op(in, node->arg[0]) == OP_LOCAL_VARIABLE &&
+                                    dag_op(in, node->arg[1]) != OP_CONSTANT;
+        }
+    }
+}
+
+static _Noreturn void refuse(const Rewrite *rewrite)
+{
+    diagnose_fatal(rewrite->in->shader->diagnostics, rewrite->out->location,
+                   "the shader is too large: unrolling this loop would take over %d operations", LIMIT_NODES);
+}
+
+static bool should_unroll(Unroller *unroller, Ref ref)
+{
+    const Dag *in = unroller->rewrite.in;
+    const Node *node = dag_node(in, ref);
+    const RegionInfo *loop = dag_region_of(in, ref);
+    uint32_t limit = trip_limit(&unroller->loops[node->immediate], node->flags);
+
+    if (!loop->repeat)
+        return false;
+
+    uint32_t trips = count_trips(unroller->counter, loop, limit);
+
+    if (trips <= limit)
+        return true;
+    if (trips == TRIPS_UNKNOWN)
+        remark(in->shader->remarks, REMARK_NOT_UNROLLED, node->location,
+               "loop not unrolled: its number of turns is not a constant");
+    else if (node->flags & HINT_UNROLL)
+        refuse(&unroller->rewrite);
+    else if (node->flags & HINT_KEEP_LOOP)
+        remark(in->shader->remarks, REMARK_NOT_UNROLLED, node->location,
+               "loop not unrolled: its attribute says so");
+    else
+        remark(in->shader->remarks, REMARK_NOT_UNROLLED, node->location,
+               "loop not unrolled: it has more than %u turns, the most for a body of its size; [[unroll]] "
+               "would force it",
+               limit);
+    return false;
+}
+
+/* Gives the parameters the values that a LOOP or a CONTINUE has for them. */
+static void begin_turn(Rewrite *rewrite, Ref ref)
+{
+    const RegionInfo *loop = dag_region_of(rewrite->in, ref);
+    Refs values = dag_operands(rewrite->in, ref);
+
+    rewrite->list.count = 0;
+    for (uint32_t position = 0; position < values.count; position++) {
+        bool is_live = rewrite->uses[region_parameter(loop, position)];
+
+        VECTOR_PUSH(rewrite->scratch, &rewrite->list,
+                    is_live ? rewrite_value(rewrite, values.items[position]) : NO_REF);
+    }
+    for (uint32_t position = 0; position < values.count; position++)
+        rewrite_define(rewrite, region_parameter(loop, position), rewrite->list.items[position]);
+}
+
+static bool has_loop(const Dag *dag)
+{
+    for (Region region = 1; region < dag->regions.count; region++)
+        if (dag_region(dag, region)->repeat)
+            return true;
+    return false;
+}
+
+bool unroll_loops(Dag *out, const Dag *in, Arena *scratch)
+{
+    if (!has_loop(in))
+        return false;
+
+    Unroller unroller = {.rewrite = rewrite_begin(out, in, scratch),
+                         .loops = ARENA_ARRAY(scratch, LoopFacts, in->regions.count)};
+    Rewrite *rewrite = &unroller.rewrite;
+    uint32_t visits = 0;
+
+    unroller.counter = trip_counter_new(rewrite);
+    weigh_loops(&unroller);
+    FOR_EACH_LIVE_NODE (rewrite, ref) {
+        const Node *node = dag_node(in, ref);
+
+        if (node->op == OP_LOOP)
+            unroller.loops[node->immediate].is_unrolled = should_unroll(&unroller, ref);
+        if ((node->op != OP_LOOP && node->op != OP_CONTINUE) ||
+            !unroller.loops[node->immediate].is_unrolled) {
+            rewrite_copy(rewrite, ref);
+            continue;
+        }
+
+        const RegionInfo *loop = dag_region_of(in, ref);
+
+        if (node->op == OP_LOOP)
+            rewrite->regions[node->immediate] = dag_open_block(out);
+        else if ((visits += loop->end - loop->open) > MOST_VISITS)
+            refuse(rewrite);
+        begin_turn(rewrite, ref);
+        ref = loop->open;
+    }
+    return true;
+}
