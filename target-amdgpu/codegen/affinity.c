@@ -51,13 +51,14 @@ static void unite_dying(Survey *survey, const MirOperand *source, Value result, 
 static void survey_phis(Survey *survey, uint32_t index)
 {
     const MirBlock *block = &survey->function->blocks.items[index];
-    const ValueList *live_in = &survey->function->liveness->blocks[index].in;
     uint32_t phi_count = mir_phi_count(block);
 
     if (!phi_count)
         return;
-    for (uint32_t i = 0; i < live_in->count; i++)
-        survey->claimed_in[live_in->items[i]] = index + 1;
+    for (Bank bank = 0; bank < (Bank)ALLOCATED_BANKS; bank++) {
+const ValueList *live = liveness_in(survey->function, index, bank);
+
+for (uint32_t i = 0; i < live->count; i++) survey->claimed_in[live->items[i]] = index + 1; }
     for (uint32_t i = 0; i < phi_count; i++)
         survey->claimed_in[block->instructions.items[i]->operands[0].value] = index + 1;
     for (uint32_t i = 0; i < phi_count; i++) {
@@ -164,7 +165,6 @@ static void survey_times(Survey *survey, const MirInstruction *instruction)
 static void survey_block(Survey *survey, uint32_t index)
 {
     const MirInstructions *list = &survey->function->blocks.items[index].instructions;
-    const ValueList *live_out = &survey->function->liveness->blocks[index].out;
     uint32_t first_defined = survey->defined.count;
     bool vcc_is_named = false;
 
@@ -177,10 +177,10 @@ static void survey_block(Survey *survey, uint32_t index)
     }
     for (uint32_t i = first_defined; vcc_is_named && i < survey->defined.count; i++)
         survey->affinities[survey->defined.items[i]].wants_vcc = false;
-    for (uint32_t i = 0; i < live_out->count; i++) {
-        survey->affinities[live_out->items[i]].end = survey->time + 1;
-        survey->affinities[live_out->items[i]].wants_vcc = false;
-    }
+    for (Bank bank = 0; bank < (Bank)ALLOCATED_BANKS; bank++) {
+const ValueList *live = liveness_out(survey->function, index, bank);
+
+for (uint32_t i = 0; i < live->count; i++) { survey->affinities[live->items[i]].end = survey->time + 1; survey->affinities[live->items[i]].wants_vcc = false; } }
 }
 
 static void chain_definitions(Survey *survey)

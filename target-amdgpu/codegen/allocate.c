@@ -20,7 +20,7 @@ typedef struct Move {
 
 /* The registers of the Values that are live at a block's ends, in the order of its live sets. */
 typedef struct Boundary {
-    uint16_t *in, *out;
+    uint16_t *in[ALLOCATED_BANKS], *out[ALLOCATED_BANKS];
     MirInstruction **phis;
     uint32_t phi_count;
 } Boundary;
@@ -333,11 +333,20 @@ static void allocate_instruction(Allocator *allocator, MirInstruction *instructi
 /* Sets `where` for the Values of `bank` that are live out of a block. */
 static void recall_exit(Allocator *allocator, uint32_t block, Bank bank)
 {
-    const ValueList *live = &allocator->function->liveness->blocks[block].out;
+    const ValueList *live = liveness_out(allocator->function, block, bank);
+    const uint16_t *registers = allocator->boundaries[block].out[bank];
 
     for (uint32_t i = 0; i < live->count; i++)
-        if (allocator->function->values.items[live->items[i]].bank == bank)
-            allocator->file.where[live->items[i]] = allocator->boundaries[block].out[i];
+        allocator->file.where[live->items[i]] = registers[i];
+}
+
+static uint16_t *list_registers(const Allocator *allocator, const ValueList *values)
+{
+    uint16_t *registers = ARENA_UNSET_ARRAY(allocator->function->scratch, uint16_t, values->count);
+
+    for (uint32_t i = 0; i < values->count; i++)
+        registers[i] = allocator->file.where[values->items[i]];
+    return registers;
 }
 
 /* The index of the predecessor whose registers a block takes over, or their count if it cannot be reached.
@@ -391,21 +400,18 @@ static void enter_bank(Allocator *allocator, uint32_t block, Bank bank)
 {
     const MirFunction *function = allocator->function;
     const BlockList *predecessors = &function->blocks.items[block].predecessors[bank_graph(bank)];
-    const ValueList *live = &function->liveness->blocks[block].in;
+    const ValueList *live = liveness_in(function, block, bank);
     RegisterFile *file = &allocator->file;
     uint32_t model = choose_model(function, block, bank);
-    unsigned arbitrary = file->first[bank];
 
     if (model < predecessors->count)
         recall_exit(allocator, predecessors->items[model], bank);
-    for (uint32_t i = 0; i < live->count; i++) {
-        Value value = live->items[i];
-
-        if (function->values.items[value].bank == bank) {
-            register_file_occupy(file, value, model < predecessors->count ? file->where[value] : arbitrary++);
-            allocator->boundaries[block].in[i] = file->where[value];
-        }
-    }
+    else
+        for (uint32_t i = 0; i < live->count; i++)
+            register_file_occupy(file, live->items[i], file->first[bank] + i);
+    register_file_refill(file, bank, live);
+    if (predecessors->count > 1)
+        allocator->boundaries[block].in[bank] = list_registers(allocator, live);
     place_phis(file, &allocator->boundaries[block], bank, model);
 }
 
@@ -413,12 +419,9 @@ static void allocate_block(Allocator *allocator, uint32_t index)
 {
     MirFunction *function = allocator->function;
     MirBlock *block = &function->blocks.items[index];
-    const BlockLiveness *live = &function->liveness->blocks[index];
     Boundary *boundary = &allocator->boundaries[index];
     RegisterFile *file = &allocator->file;
 
-    boundary->in = ARENA_UNSET_ARRAY(function->scratch, uint16_t, live->in.count);
-    boundary->out = ARENA_UNSET_ARRAY(function->scratch, uint16_t, live->out.count);
     boundary->phis = block->instructions.items;
     boundary->phi_count = mir_phi_count(block);
     file->now += boundary->phi_count;
@@ -438,16 +441,13 @@ static void allocate_block(Allocator *allocator, uint32_t index)
     }
     block->instructions = allocator->output;
 
-    for (uint32_t i = 0; i < live->out.count; i++) {
-        boundary->out[i] = file->where[live->out.items[i]];
-        register_file_release(file, live->out.items[i]);
-    }
+    for (Bank bank = 0; bank < (Bank)ALLOCATED_BANKS; bank++) boundary->out[bank] = list_registers(allocator, liveness_out(function, index, bank));
 }
 
 static void connect_edge(Allocator *allocator, uint32_t block, Bank bank, uint32_t edge)
 {
     MirFunction *function = allocator->function;
-    const ValueList *live = &function->liveness->blocks[block].in;
+    const ValueList *live = liveness_in(function, block, bank);
     const Boundary *boundary = &allocator->boundaries[block];
     const uint16_t *where = allocator->file.where;
     uint32_t from = function->blocks.items[block].predecessors[bank_graph(bank)].items[edge];
@@ -456,8 +456,8 @@ static void connect_edge(Allocator *allocator, uint32_t block, Bank bank, uint32
     for (uint32_t i = 0; i < live->count; i++) {
         Value value = live->items[i];
 
-        if (function->values.items[value].bank == bank && where[value] != boundary->in[i])
-            add_move(allocator, value_in(allocator, value, boundary->in[i]),
+        if (where[value] != boundary->in[bank][i])
+            add_move(allocator, value_in(allocator, value, boundary->in[bank][i]),
                      value_in(allocator, value, where[value]));
     }
     for (uint32_t i = 0; i < boundary->phi_count; i++) {

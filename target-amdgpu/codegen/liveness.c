@@ -30,6 +30,7 @@ typedef struct Search {
     Trail *trails;
     VECTOR(Mention) mentions;
     Visit *visits;
+    Graph graph; /* of the Value that is being followed */
     BlockList pending;
 } Search;
 
@@ -82,7 +83,7 @@ static void mark_live_in(Search *search, Value value, uint32_t block)
     if (search->visits[block].in == value)
         return;
     search->visits[block].in = value;
-    VECTOR_PUSH(function->arena, &function->liveness->blocks[block].in, value);
+    VECTOR_PUSH(function->arena, &function->liveness->blocks[block].in[search->graph], value);
     VECTOR_PUSH(function->scratch, &search->pending, block);
 }
 
@@ -93,7 +94,7 @@ static void mark_live_out(Search *search, Value value, uint32_t block)
     if (search->visits[block].out == value)
         return;
     search->visits[block].out = value;
-    VECTOR_PUSH(function->arena, &function->liveness->blocks[block].out, value);
+    VECTOR_PUSH(function->arena, &function->liveness->blocks[block].out[search->graph], value);
     if (search->visits[block].defined != value)
         mark_live_in(search, value, block);
 }
@@ -103,8 +104,8 @@ static void follow_value(Search *search, Value value)
     const MirFunction *function = search->function;
     const Trail *trail = &search->trails[value];
     const Mention *mentions = search->mentions.items;
-    Graph graph = bank_graph(function->values.items[value].bank);
 
+    search->graph = bank_graph(function->values.items[value].bank);
     if (trail->defined_in)
         search->visits[trail->defined_in - 1].defined = value;
     for (uint32_t i = trail->mentions; i; i = mentions[i].next)
@@ -118,7 +119,7 @@ static void follow_value(Search *search, Value value)
     }
     while (search->pending.count) {
         const BlockList *predecessors =
-            &function->blocks.items[VECTOR_POP(&search->pending)].predecessors[graph];
+            &function->blocks.items[VECTOR_POP(&search->pending)].predecessors[search->graph];
 
         for (uint32_t i = 0; i < predecessors->count; i++)
             mark_live_out(search, value, predecessors->items[i]);
@@ -221,10 +222,11 @@ void liveness_rescan(MirFunction *function, uint32_t block)
     Pressure live = {0};
 
     liveness->mark += 2;
-    for (uint32_t i = 0; i < sets->out.count; i++) {
-        liveness->marks[sets->out.items[i]] = liveness->mark;
-        live.registers[function->values.items[sets->out.items[i]].bank]++;
-    }
+    for (Bank bank = 0; bank < (Bank)ALLOCATED_BANKS; bank++) {
+const ValueList *out = &sets->out[bank_graph(bank)];
+
+for (uint32_t i = 0; i < out->count; i++) liveness->marks[out->items[i]] = liveness->mark;
+live.registers[bank] = out->count; }
     sets->peak = live;
     for (uint32_t i = function->blocks.items[block].instructions.count; i-- > phi_count;)
         scan_instruction(liveness, instructions[i], &live, &sets->peak);

@@ -14,7 +14,7 @@ typedef struct Pressure {
 } Pressure;
 
 typedef struct BlockLiveness {
-    ValueList in, out; /* in rising order */
+    ValueList in[GRAPH_COUNT], out[GRAPH_COUNT]; /* in rising order */
     Pressure peak;
 } BlockLiveness;
 
@@ -28,6 +28,16 @@ void liveness_compute(MirFunction *function);
 
 /* Brings a block up to date after its instructions have been reordered. */
 void liveness_rescan(MirFunction *function, uint32_t block);
+
+static inline const ValueList *liveness_in(const MirFunction *function, uint32_t block, Bank bank)
+{
+    return &function->liveness->blocks[block].in[bank_graph(bank)];
+}
+
+static inline const ValueList *liveness_out(const MirFunction *function, uint32_t block, Bank bank)
+{
+    return &function->liveness->blocks[block].out[bank_graph(bank)];
+}
 
 Pressure liveness_peak(const MirFunction *function);
 

@@ -32,7 +32,7 @@ static void set_live(bool *is_live, MirOperand *operands, uint32_t count, bool l
 static bool *find_members(const MirFunction *function, Peak peak)
 {
     const MirInstructions *list = &function->blocks.items[peak.block].instructions;
-    const ValueList *live_out = &function->liveness->blocks[peak.block].out;
+    const ValueList *live_out = liveness_out(function, peak.block, BANK_VECTOR);
     bool *is_live = ARENA_ARRAY(function->scratch, bool, function->values.count);
     uint32_t count = 0;
 

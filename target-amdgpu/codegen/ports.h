@@ -15,6 +15,7 @@ typedef struct Half {
     Value ports[PORT_COUNT]; /* NO_VALUE where it reads no VGPR */
     Value scalar, mask;
     uint32_t literal;
+    FloatMode mode;
     bool has_literal;
     bool commutes;     /* its first two ports can be exchanged */
     uint8_t positions; /* a mask of DualHalf; 0 if it cannot be paired */

@@ -6,7 +6,6 @@
 
 #include "support/bitset.h"
 #include "target-amdgpu/codegen/budget.h"
-#include "target-amdgpu/codegen/liveness.h"
 
 enum {
     COST_OF_BORROWING = 1, /* a planned register, which is given back in time */
@@ -27,7 +26,8 @@ RegisterFile register_file_start(MirFunction *function)
     file.affinities = affinity_find(function);
     file.pairs = ports_find_pairs(function, file.affinities);
     file.registers = ARENA_ARRAY(function->scratch, Register, file.end[BANK_VECTOR]);
-    file.where = ARENA_ARRAY(function->scratch, uint16_t, function->values.count);
+    file.owners = ARENA_ARRAY(function->scratch, Value, file.end[BANK_VECTOR]);
+ file.where = ARENA_ARRAY(function->scratch, uint16_t, function->values.count);
     return file;
 }
 
@@ -41,11 +41,26 @@ static Affinity *web_of(const RegisterFile *file, Value value)
     return &file->affinities[file->affinities[value].web];
 }
 
+void register_file_refill(RegisterFile *file, Bank bank, const ValueList *values)
+{
+    unsigned first = file->first[bank], end = bank == BANK_SCALAR ? SCALAR_REGISTER_COUNT : file->used_end[bank];
+    Value *owners = file->owners;
+
+    memset(&owners[first], 0, (end - first) * sizeof *owners);
+    memset(&file->occupied[first / 64], 0, bitset_words(end - first) * sizeof *file->occupied);
+    for (uint32_t i = 0; i < values->count; i++) {
+        unsigned reg = file->where[values->items[i]];
+
+        owners[reg] = values->items[i];
+        bitset_add(file->occupied, reg);
+    }
+}
+
 void register_file_occupy(RegisterFile *file, Value value, unsigned reg)
 {
     Bank bank = reg < REGISTER_V0 ? BANK_SCALAR : BANK_VECTOR;
 
-    file->registers[reg].owner = value;
+    file->owners[reg] = value;
     file->where[value] = (uint16_t)reg;
     bitset_add(file->occupied, reg);
     if (reg >= file->used_end[bank] && reg < file->end[bank])
@@ -56,8 +71,8 @@ void register_file_release(RegisterFile *file, Value value)
 {
     unsigned reg = file->where[value];
 
-    if (file->registers[reg].owner == value) {
-        file->registers[reg].owner = NO_VALUE;
+    if (file->owners[reg] == value) {
+        file->owners[reg] = NO_VALUE;
         bitset_remove(file->occupied, reg);
     }
 }
@@ -65,7 +80,7 @@ void register_file_release(RegisterFile *file, Value value)
 bool register_file_is_free(const RegisterFile *file, unsigned first, unsigned size)
 {
     for (unsigned reg = first; reg < first + size; reg++)
-        if (file->registers[reg].owner)
+        if (file->owners[reg])
             return false;
     return true;
 }
@@ -148,7 +163,7 @@ static unsigned best_window(const RegisterFile *file, Value tuple, unsigned size
         unsigned cost = bank_costs[first % VGPR_BANKS];
 
         for (unsigned i = 0; i < size && cost < best_cost; i++) {
-            Value owner = file->registers[first + i].owner;
+            Value owner = file->owners[first + i];
 
             if (!owner)
                 cost += cost_of_taking(file, first + i, tuple + i);
@@ -195,8 +210,8 @@ static bool is_in_planned_register(const RegisterFile *file, Value value)
 {
     unsigned planned = web_of(file, value)->planned;
 
-    return planned != NO_REGISTER && file->registers[planned].owner &&
-           web_of(file, file->registers[planned].owner) == web_of(file, value);
+    return planned != NO_REGISTER && file->owners[planned] &&
+           web_of(file, file->owners[planned]) == web_of(file, value);
 }
 
 /* Forgets the plans for a tuple, unless a phi or a part that is already in place depends on them. */
@@ -219,7 +234,7 @@ static void plan_anchor(RegisterFile *file, Value value, unsigned least)
 
     if (info.size <= least)
         return;
-    if (web->planned != NO_REGISTER && file->registers[web->planned].owner)
+    if (web->planned != NO_REGISTER && file->owners[web->planned])
         drop_idle_plans(file, tuple, info.size);
     if (web->planned != NO_REGISTER)
         return;
@@ -280,12 +295,13 @@ static unsigned cost_of_filling(const RegisterFile *file, unsigned first, const 
 
     for (unsigned i = 0; i < size; i++) {
         const Register *reg = &file->registers[first + i];
+ Value owner = file->owners[first + i];
 
         if (reg->locked_at == file->now)
             return UNUSABLE;
-        if (wanted[i] && file->where[wanted[i]] == first + i && (!reg->owner || reg->owner == wanted[i]))
+        if (wanted[i] && file->where[wanted[i]] == first + i && (!owner || owner == wanted[i]))
             continue;
-        cost += (wanted[i] ? COST_OF_MOVE : 0) + (reg->owner ? COST_OF_EVICTION : 0) +
+        cost += (wanted[i] ? COST_OF_MOVE : 0) + (owner ? COST_OF_EVICTION : 0) +
                 (reg->wanted_at > file->now ? COST_OF_BORROWING : 0);
     }
     return cost;
@@ -325,7 +341,7 @@ void register_file_clear(RegisterFile *file, unsigned first, unsigned size)
         bitset_add(file->occupied, reg);
     }
     for (unsigned reg = first; reg < first + size; reg++) {
-        Value value = file->registers[reg].owner;
+        Value value = file->owners[reg];
 
         if (!value)
             continue;

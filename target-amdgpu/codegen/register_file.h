@@ -6,10 +6,10 @@
 #define WAVECC_TARGET_AMDGPU_CODEGEN_REGISTER_FILE_H
 
 #include "target-amdgpu/codegen/affinity.h"
+#include "target-amdgpu/codegen/liveness.h"
 #include "target-amdgpu/codegen/ports.h"
 
 typedef struct Register {
-    Value owner;
     uint32_t wanted_at; /* when a web that is planned here next needs it */
     uint32_t locked_at; /* the time of the instruction whose tuple is here to stay */
 } Register;
@@ -28,6 +28,7 @@ typedef struct RegisterFile {
     uint16_t first[ALLOCATED_BANKS], end[ALLOCATED_BANKS]; /* the registers to choose from */
     uint16_t used_end[ALLOCATED_BANKS];
     Register *registers;
+    Value *owners; /* by register */
     uint64_t occupied[REGISTER_COUNT / 64];
     uint64_t watched_pairs; /* SGPRs that cost a wait when they are written: HAZARD_VALU_READ_SGPR */
     uint16_t *where;        /* by Value, while it is live */
@@ -36,6 +37,9 @@ typedef struct RegisterFile {
 } RegisterFile;
 
 RegisterFile register_file_start(MirFunction *function);
+
+/* Empties a bank, and puts `values` back into the registers that `where` has for them. */
+void register_file_refill(RegisterFile *file, Bank bank, const ValueList *values);
 
 void register_file_occupy(RegisterFile *file, Value value, unsigned reg);
 

@@ -53,11 +53,6 @@ static SpillInfo *info_of(const Spiller *spiller, Value value)
     return &spiller->values.items[value];
 }
 
-static bool is_in_bank(const Spiller *spiller, Value value)
-{
-    return spiller->function->values.items[value].bank == spiller->bank;
-}
-
 static void output(Spiller *spiller, MirInstruction *instruction)
 {
     VECTOR_PUSH(spiller->function->arena, &spiller->output, instruction);
@@ -279,7 +274,7 @@ static uint32_t room_for_idle(const Spiller *spiller, const Loop *loop, uint32_t
 static void choose_residents(Spiller *spiller, const MirBlock *block, uint32_t phi_count)
 {
     MirFunction *function = spiller->function;
-    const ValueList *live = &function->liveness->blocks[spiller->block].in;
+    const ValueList *live = liveness_in(function, spiller->block, spiller->bank);
     uint32_t voters = count_votes(spiller, live), idle = 0;
     const Loop *loop = spiller->uses.layout.loops[spiller->block];
     bool is_header = loop && loop->first_block == spiller->block &&
@@ -296,8 +291,7 @@ static void choose_residents(Spiller *spiller, const MirBlock *block, uint32_t p
                 (Resident){value, MIN(resident_from_now(spiller, value).next_use, UINT32_MAX)};
         }
     for (uint32_t i = 0; i < live->count; i++) {
-        if (!is_in_bank(spiller, live->items[i]) ||
-            (!is_header && info_of(spiller, live->items[i])->votes < voters))
+        if (!is_header && info_of(spiller, live->items[i])->votes < voters)
             continue;
 
         Resident candidate = resident_from_now(spiller, live->items[i]);

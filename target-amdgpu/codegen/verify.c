@@ -145,9 +145,10 @@ static void verify_dominance(MirFunction *function)
     Liveness *kept = function->liveness;
 
     liveness_compute(function);
-    if (function->liveness->blocks[0].in.count)
-        escape_bug(function->arena->escape, "machine IR: %%%u is not defined on every path to its use",
-                   function->liveness->blocks[0].in.items[0]);
+    for (Bank bank = 0; bank < (Bank)ALLOCATED_BANKS; bank++)
+        if (liveness_in(function, 0, bank)->count)
+            escape_bug(function->arena->escape, "machine IR: %%%u is not defined on every path to its use",
+                   liveness_in(function, 0, bank)->items[0]);
     function->liveness = kept;
 }
 

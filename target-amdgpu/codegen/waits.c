@@ -143,6 +143,18 @@ static unsigned drained_before(const Waiter *waiter, const Code *code)
     return counters;
 }
 
+/* The counters whose earlier work is sure to be done with a register before this instruction writes it. */
+static unsigned kept_in_order(const Waiter *waiter, const Instruction *instruction, unsigned counters)
+{
+    unsigned ordered = 1U << COUNTER_DS;
+
+    if (opcode_family(instruction->opcode) == FAMILY_FLAT)
+        return 0;
+    if (!target_has_hazard(waiter->target, HAZARD_UNORDERED_WRITES))
+        ordered |= 1U << COUNTER_LOAD;
+    return (counters & ordered & ~waiter->unordered) | (opcode_is_vector_memory(instruction->opcode) ? 1U << COUNTER_X : 0);
+}
+
 static void add_waits(Waiter *waiter, WaitCounts counts)
 {
     Instruction waits[MAX_WAIT_INSTRUCTIONS];
@@ -236,9 +248,7 @@ static void visit_code(Waiter *waiter, Code *code)
         unsigned before_write = waiter->active & ~(1U << COUNTER_STORE),
                  before_read = before_write & ~(1U << COUNTER_X);
 
-        if (counters == 1U << COUNTER_LOAD && !(waiter->unordered & counters) &&
-            !target_has_hazard(waiter->target, HAZARD_UNORDERED_WRITES))
-            before_write &= ~counters;
+        before_write &= ~kept_in_order(waiter, instruction, counters);
         for (unsigned i = 0; i < use.read_count; i++)
             require_idle(waiter, &counts, before_read, use.reads[i]);
         for (unsigned i = 0; i < use.write_count; i++)
