@@ -11,14 +11,13 @@
 extern const Command compile_command;
 extern const Command run_command;
 extern const Command check_command;
+extern const Command assemble_command;
+extern const Command disassemble_command;
 extern const Command stats_command;
 
 /* The first has no name, and is what runs when no other is named. */
 static const Command *const commands[] = {
-    &compile_command,
-    &run_command,
-    &check_command,
-    &stats_command,
+    &compile_command, &run_command, &check_command, &assemble_command, &disassemble_command, &stats_command,
 };
 
 typedef struct Process {

@@ -6,6 +6,7 @@
 
 #include "support/bits.h"
 #include "target-amdgpu/isa/constants.h"
+#include "target-amdgpu/isa/dual.h"
 
 #include <stdio.h>
 
@@ -135,12 +136,18 @@ static void add_scalar(ScalarSources *sources, unsigned first, unsigned count)
     sources->values[sources->count++] = (RegisterRange){(uint16_t)first, (uint16_t)count};
 }
 
+/* Where VCC is read without being named, it is a value apart from a vcc_lo that is named. */
+enum { WHOLE_VCC = 2 };
+
 /* False for a second literal. */
 static bool add_source(const Checker *checker, ScalarSources *sources, Slot slot, const Operand *operand)
 {
     if (slot == SLOT_NONE)
         return true;
-    if (operand_is_scalar_register(operand) && operand->first != REGISTER_NULL)
+    if (slot == SLOT_MASK && checker->instruction->dual &&
+        !dual_is_long(checker->target, checker->instruction))
+        add_scalar(sources, REGISTER_VCC, WHOLE_VCC);
+    else if (operand_is_scalar_register(operand) && operand->first != REGISTER_NULL)
         add_scalar(sources, operand->first, operand->first < SCALAR_REGISTER_COUNT ? operand->count : 1);
     if (operand->kind != OPERAND_CONSTANT)
         return true;
@@ -166,7 +173,7 @@ bool check_scalar_sources(const Checker *checker)
     ScalarSources sources = {0};
 
     if (opcode_is(opcode, ISA_READS_VCC))
-        add_scalar(&sources, REGISTER_VCC, checker->wave_size / 32);
+        add_scalar(&sources, REGISTER_VCC, WHOLE_VCC);
     if (opcode_is(opcode, ISA_READS_M0))
         add_scalar(&sources, REGISTER_M0, 1);
     for (unsigned i = 0; i < (instruction->dual ? MAX_SOURCES : SRC_DUAL); i++) {

@@ -10,6 +10,14 @@ static unsigned accepted_scalar_source(const OpcodeInfo *info)
     return info->properties & ISA_REGISTER_SRC ? ACCEPT_SCALAR_RESULT : ACCEPT_SCALAR;
 }
 
+/* How many sources, from the first, must be VGPRs in an instruction with DPP. */
+static unsigned dpp_vector_sources(const Target *target, const OpcodeInfo *info)
+{
+    if (info->family == FAMILY_VOP3P)
+        return info->src[0] == SLOT_B32 ? 3 : 2;
+    return target_has(target, FEATURE_DPP_SCALAR_SRC1) ? 1 : 2;
+}
+
 static unsigned accepted_source(const Checker *checker, unsigned index)
 {
     const Instruction *instruction = checker->instruction;
@@ -27,7 +35,7 @@ static unsigned accepted_source(const Checker *checker, unsigned index)
         return index == 1 && info->properties & ISA_IGNORES_EXEC ? ACCEPT_SCALAR & ~ACCEPT_LITERAL
                                                                  : ACCEPT_SCALAR;
     if (slot_bank(slot) == SLOT_BANK_VECTOR || (index > 0 && info->properties & ISA_SHORT_ONLY) ||
-        (has_dpp && index <= (target_has(checker->target, FEATURE_DPP_SCALAR_SRC1) ? 0U : 1U)))
+        slot_bits(slot) > 64 || (has_dpp && index < dpp_vector_sources(checker->target, info)))
         return ACCEPT_VGPRS;
     if (slot_bank((Slot)info->dst[0]) == SLOT_BANK_SCALAR && info->dst[0] != SLOT_MASK)
         return ACCEPT_SCALAR;
@@ -82,6 +90,21 @@ static bool check_results(const Checker *checker)
              !check_modifiers(checker, result, is_vector && slot_bits(slot) == 16 ? MODIFIER_HIGH : 0)))
             return false;
     }
+    return true;
+}
+
+static bool check_fixed_source(const Checker *checker)
+{
+    Opcode opcode = checker->instruction->opcode;
+    const Operand *source = &checker->instruction->src[0];
+    bool is_constant = source->kind == OPERAND_CONSTANT;
+
+    if (opcode_is(opcode, ISA_NULL_SRC) && source->first != REGISTER_NULL)
+        return check_refuse(checker, source, "expected null");
+    if (opcode_is(opcode, ISA_BARRIER_SRC) &&
+        (is_constant ? constant_encode(SLOT_B32, source, false).code >= CODE_FIRST_FLOAT
+                     : source->first != REGISTER_M0))
+        return check_refuse(checker, source, "expected m0, or a barrier's number from -16 to 64");
     return true;
 }
 
@@ -140,7 +163,8 @@ bool check_alu(const Checker *checker)
 {
     const Instruction *instruction = checker->instruction;
 
-    if (!check_controls(checker) || !check_results(checker) || !check_sources(checker))
+    if (!check_controls(checker) || !check_results(checker) || !check_fixed_source(checker) ||
+        !check_sources(checker))
         return false;
     if ((instruction->form == FORM_SHORT || opcode_is(instruction->opcode, ISA_SHORT_ONLY)) &&
         !instruction_fits_short_form(checker->target, instruction))

@@ -3,6 +3,7 @@
 
 #include "support/bits.h"
 #include "target-amdgpu/isa/layout.h"
+#include "target-amdgpu/isa/syntax.h"
 
 static bool check_offset(const Checker *checker)
 {
@@ -31,6 +32,12 @@ static unsigned accepted_hints(const Target *target, const OpcodeInfo *info)
     return info->access & MEMORY_ATOMIC ? all & ~(unsigned)HINT_ATOMIC_RETURN : all;
 }
 
+static bool is_reserved_hint(const Target *target, const Instruction *instruction)
+{
+    return target_has(target, FEATURE_MEMORY_SCOPES) && instruction->memory.hint &&
+           !syntax_name_of(target, syntax_hint_names(instruction->opcode), memory_encoded_hint(instruction));
+}
+
 static bool check_policy(const Checker *checker)
 {
     const Target *target = checker->target;
@@ -45,7 +52,7 @@ static bool check_policy(const Checker *checker)
                             !(info->access & MEMORY_CACHE)
                       : info->family == FAMILY_SMEM && !(info->access & MEMORY_DESCRIPTOR);
 
-    if (memory->hint & ~accepted_hints(target, info))
+    if (memory->hint & ~accepted_hints(target, info) || is_reserved_hint(target, instruction))
         return check_refuse(checker, NULL, "this instruction does not take that cache policy");
     if (memory->scope && !(has_policy && target_has(target, FEATURE_MEMORY_SCOPES)))
         return check_refuse(checker, NULL, "this instruction takes no scope on %s", target->name);
@@ -108,7 +115,7 @@ static bool check_dmask(const Checker *checker, uint32_t access)
         return dmask == 0x3 || dmask == 0xf || check_refuse(checker, NULL, "expected dmask:0x3 or dmask:0xf");
     if (access & MEMORY_ATOMIC)
         return dmask == 0x1 || dmask == 0x3 || check_refuse(checker, NULL, "expected dmask:0x1 or dmask:0x3");
-    if (access & MEMORY_GATHER && access & MEMORY_SAMPLER && !is_power_of_two(dmask))
+    if (image_gathers(checker->target, checker->instruction->opcode) && !is_power_of_two(dmask))
         return check_refuse(checker, NULL,
                             "a gather reads one component: expected dmask:0x1, 0x2, 0x4 or 0x8");
     return dmask <= 0xf || check_refuse(checker, NULL, "expected a dmask of at most 0xf");

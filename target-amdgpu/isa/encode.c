@@ -238,7 +238,6 @@ static void encode_memory_fields(const MemoryFields *memory, uint32_t access, ui
 {
     value[FIELD_OFFSET] = (uint32_t)memory->offset | (uint32_t)memory->offset1 << 8;
     value[FIELD_SCOPE] = memory->scope;
-    value[FIELD_HINT] = memory->hint;
     value[FIELD_FORMAT] = access & MEMORY_TYPED ? memory->format : DEFAULT_BUFFER_FORMAT;
     value[FIELD_IDXEN] = memory->has_index;
     value[FIELD_OFFEN] = memory->has_offset;
@@ -257,8 +256,7 @@ static unsigned encode_memory(Encoder *encoder, uint32_t *words)
     for (unsigned i = 0; i < MAX_SLOTS; i++)
         value[FIELD_SRC0 + i] = operand_code(encoder, (Slot)info->src[i], &instruction->src[i]);
     encode_memory_fields(&instruction->memory, info->access, value);
-    if (info->access & MEMORY_ATOMIC && instruction->dst[0].kind != OPERAND_NONE)
-        value[FIELD_HINT] |= HINT_ATOMIC_RETURN;
+    value[FIELD_HINT] = memory_encoded_hint(instruction);
     if (info->src[SRC_OFFSET] == SLOT_B32 && instruction->src[SRC_OFFSET].kind == OPERAND_NONE)
         value[FIELD_SRC3] = REGISTER_NULL;
     if (info->immediate != IMMEDIATE_NONE)

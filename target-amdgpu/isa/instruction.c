@@ -116,13 +116,17 @@ unsigned image_address_count(const Instruction *instruction)
     return count + (instruction->image.a16 ? (body + 1) / 2 : body);
 }
 
+/* Before gfx11, image_msaa_load is an ordinary load of one sample. */
+bool image_gathers(const Target *target, Opcode opcode)
+{
+    return opcode_accesses(opcode, MEMORY_GATHER) &&
+           (opcode_accesses(opcode, MEMORY_SAMPLER) || target_is_among(target, SINCE_GFX11));
+}
+
 unsigned image_data_count(const Target *target, const Instruction *instruction)
 {
-    Opcode opcode = instruction->opcode;
-    /* Before gfx11, image_msaa_load is an ordinary load of one sample. */
-    bool gathers = opcode_accesses(opcode, MEMORY_GATHER) &&
-                   (opcode_accesses(opcode, MEMORY_SAMPLER) || target_is_among(target, SINCE_GFX11));
-    unsigned count = gathers ? 4 : MAX(count_ones(instruction->image.dmask), 1);
+    unsigned count =
+        image_gathers(target, instruction->opcode) ? 4 : MAX(count_ones(instruction->image.dmask), 1);
 
     if (instruction->image.d16 && target_has(target, FEATURE_IMAGE_PACKED_D16))
         count = (count + 1) / 2;

@@ -201,6 +201,15 @@ typedef struct RegisterUse {
 
 void instruction_registers(const Instruction *instruction, unsigned wave_size, RegisterUse *use);
 
+/* MemoryFields.hint, with the bit that makes an atomic return. */
+static inline unsigned memory_encoded_hint(const Instruction *instruction)
+{
+    bool returns =
+        opcode_accesses(instruction->opcode, MEMORY_ATOMIC) && instruction->dst[0].kind != OPERAND_NONE;
+
+    return instruction->memory.hint | (returns ? HINT_ATOMIC_RETURN : 0U);
+}
+
 typedef struct OffsetRange {
     int32_t lowest, highest;
 } OffsetRange;
@@ -211,6 +220,9 @@ OffsetRange memory_offset_range(const Target *target, Opcode opcode);
 /* How many registers a memory instruction's other fields ask for, in a source and in its result. */
 unsigned memory_source_count(const Target *target, const Instruction *instruction, unsigned index);
 unsigned memory_result_count(const Target *target, const Instruction *instruction);
+
+/* Whether it gives four values of the one component in its dmask. */
+bool image_gathers(const Target *target, Opcode opcode);
 
 /* How many registers an image instruction's fields ask for. */
 unsigned image_address_count(const Instruction *instruction);

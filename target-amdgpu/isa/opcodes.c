@@ -89,7 +89,7 @@ unsigned opcode_highest_immediate(Opcode opcode)
     case IMMEDIATE_SRC_BYTE:
     case IMMEDIATE_DST_BYTE: return 3;
     case IMMEDIATE_SCALE: return 15;
-    case IMMEDIATE_COUNT: return 127;
+    case IMMEDIATE_COUNT: return 31;
     case IMMEDIATE_BITOP3: return UINT8_MAX;
     default: return opcode_family(opcode) == FAMILY_SOP1 ? UINT8_MAX : UINT16_MAX;
     }

@@ -128,7 +128,9 @@ static inline bool slot_is_mix(Slot slot)
     X(NO_NEGATE, 24)       /* takes no neg or abs although it reads floats */                      \
     X(REGISTER_SRC, 25)    /* src0 is never a constant */                                          \
     X(NAMES_HALVES, 26)    /* LLVM knows it only with v1.l and v1.h: see opcode_selects_halves */  \
-    X(PLAIN_NAME, 27)      /* LLVM writes it without _e32 and _e64 */
+    X(BARRIER_SRC, 27)     /* src0 names a barrier: it is M0 or an inline integer */               \
+    X(NULL_SRC, 28)        /* src0 is always null */                                               \
+    X(PLAIN_NAME, 29)      /* LLVM writes it without _e32 and _e64 */
 
 typedef enum Property {
 #define X(name, bit) ISA_##name = 1 << (bit),

@@ -13,6 +13,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
 
 void opcode_print(Text *text, const Target *target, Opcode opcode)
 {
@@ -57,17 +58,26 @@ static int64_t literal_number(Slot slot, EncodedConstant constant)
     return (int64_t)constant.literal;
 }
 
-static void print_literal(const Printer *printer, Slot slot, const Operand *operand, EncodedConstant constant)
+/* Whether the number, with the modifier of a wrapper around it or none, assembles to the constant. */
+static bool stands_for(const Printer *printer, Slot slot, Operand written, int64_t number,
+                       EncodedConstant constant)
+{
+    if (!constant_from_integer(slot, number, printer->has_literal64, &written))
+        return false;
+
+    EncodedConstant assembled = constant_encode(slot, &written, printer->has_literal64);
+
+    return assembled.code == constant.code && assembled.literal == constant.literal;
+}
+
+static void print_literal(Printer *printer, Slot slot, const Operand *operand, EncodedConstant constant)
 {
     int64_t number = literal_number(slot, constant);
-    Operand plain = {.modifiers = operand->modifiers & MODIFIER_NARROW};
+    Operand written = {.modifiers = operand->modifiers & MODIFIER_NARROW};
+    bool wraps = !stands_for(printer, slot, written, number, constant);
 
-    constant_from_integer(slot, number, printer->has_literal64, &plain);
-
-    EncodedConstant unwrapped = constant_encode(slot, &plain, printer->has_literal64);
-    bool wraps = unwrapped.code != constant.code ||
-                 (constant.code == CODE_LITERAL64 && unwrapped.literal != constant.literal);
-
+    written.modifiers |= constant.code == CODE_LITERAL64 ? MODIFIER_LITERAL64 : MODIFIER_LITERAL;
+    printer->is_inexact |= wraps && !stands_for(printer, slot, written, number, constant);
     if (wraps)
         text_append(printer->text, constant.code == CODE_LITERAL64 ? "lit64(" : "lit(");
     if (number < 0 && constant.code == CODE_LITERAL)
@@ -78,11 +88,25 @@ static void print_literal(const Printer *printer, Slot slot, const Operand *oper
         text_append_character(printer->text, ')');
 }
 
-static void print_constant(const Printer *printer, Slot slot, const Operand *operand)
+/* Inside neg or abs, LLVM takes a double only as a real number. A hexadecimal one is exact in any locale. */
+static void print_double(Text *text, uint64_t bits)
+{
+    enum { FRACTION_BITS = 52, EXPONENT_BITS = 11, EXPONENT_BIAS = 1023 };
+    int exponent = (int)(bits >> FRACTION_BITS & low_mask(EXPONENT_BITS));
+
+    text_format(text, "%s0x%d.%013" PRIx64 "p%d", (int64_t)bits < 0 ? "-" : "", exponent != 0,
+                bits & low_mask(FRACTION_BITS), MAX(exponent, 1) - EXPONENT_BIAS);
+}
+
+static void print_constant(Printer *printer, Slot slot, const Operand *operand)
 {
     EncodedConstant constant = constant_encode(slot, operand, printer->has_literal64);
 
-    if (constant.code >= CODE_LITERAL64)
+    if (constant.code == CODE_LITERAL && slot == SLOT_F64 && isfinite(double_from_bits(operand->value)) &&
+        operand->modifiers & (MODIFIER_NEGATE | MODIFIER_ABSOLUTE) &&
+        !(operand->modifiers & MODIFIER_LITERAL))
+        print_double(printer->text, operand->value);
+    else if (constant.code >= CODE_LITERAL64)
         print_literal(printer, slot, operand, constant);
     else if (constant.code >= CODE_FIRST_FLOAT)
         text_append(printer->text, constant_float_text(slot, constant.code));
@@ -213,6 +237,9 @@ static void print_pair(Printer *printer, const Instruction *pair)
     Instruction halves[2];
     bool is_long = dual_is_long(printer->target, pair);
 
+    /* Only a mask that is written out can ask for VOPD3 where VOPD would do. */
+    printer->is_inexact |=
+        pair->form == FORM_LONG && pair->opcode != V_CNDMASK_B32 && pair->dual != V_CNDMASK_B32;
     dual_split(pair, &halves[0], &halves[1]);
     for (size_t i = 0; i < COUNT_OF(halves); i++) {
         const OpcodeInfo *info = opcode_info(halves[i].opcode);
@@ -266,14 +293,14 @@ static void print_whole(Printer *printer, const Instruction *instruction)
     print_operands(printer, instruction, omits_last);
 }
 
-void instruction_print(Text *text, const Target *target, const Instruction *instruction)
+bool instruction_print(Text *text, const Target *target, const Instruction *instruction)
 {
     Printer printer = {text, target, .has_literal64 = instruction_has_literal64(target, instruction),
                        .names_halves = needs_half_names(target, instruction)};
 
     if (instruction->opcode == PSEUDO_LABEL) {
         text_format(text, ".L%u:", instruction->label);
-        return;
+        return true;
     }
     print_whole(&printer, instruction);
     if (printer.cut_a_number) {
@@ -281,4 +308,5 @@ void instruction_print(Text *text, const Target *target, const Instruction *inst
         printer.full_numbers = true;
         print_whole(&printer, instruction);
     }
+    return !printer.is_inexact;
 }

@@ -6,8 +6,9 @@
 #include "target-amdgpu/isa/instruction.h"
 
 /* Appends it without indentation or line ending. Label n is written `.Ln`. A VGPR is written by the 8 bits
- * that are encoded, with its full number in a comment if that differs. */
-void instruction_print(Text *text, const Target *target, const Instruction *instruction);
+ * that are encoded, with its full number in a comment if that differs.
+ * False if no text assembles to just its bytes, which happens only to some decoded instructions. */
+bool instruction_print(Text *text, const Target *target, const Instruction *instruction);
 
 /* The target's own spelling, in lower case. */
 void opcode_print(Text *text, const Target *target, Opcode opcode);

@@ -201,10 +201,8 @@ static void print_cache_policy(const Printer *printer, const Instruction *instru
 {
     const MemoryFields *memory = &instruction->memory;
     Vocabulary hints = syntax_hint_names(instruction->opcode);
-    unsigned hint = memory->hint;
+    unsigned hint = memory_encoded_hint(instruction);
 
-    if (hints == NAMES_ATOMIC_HINT && instruction->dst[0].kind != OPERAND_NONE)
-        hint |= HINT_ATOMIC_RETURN;
     if (!target_has(printer->target, FEATURE_MEMORY_SCOPES)) {
         print_flag(printer, hint & CACHE_GLC, "glc");
         print_flag(printer, hint & CACHE_SLC, "slc");

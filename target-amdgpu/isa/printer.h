@@ -11,6 +11,7 @@ typedef struct Printer {
     bool has_literal64;
     bool names_halves;               /* writes v1.l and v1.h */
     bool full_numbers, cut_a_number; /* of VGPRs above v255 */
+    bool is_inexact;
 } Printer;
 
 void print_immediate(const Printer *printer, const Instruction *instruction);

@@ -1,0 +1,39 @@
+/* Reading an ELF file that is not trusted.
+ *
+ * Every structure is copied out through a bounds check, and whatever lies outside the file reads as empty. */
+#ifndef WAVECC_ABI_ELF_FILE_H
+#define WAVECC_ABI_ELF_FILE_H
+
+#include "support/text.h"
+
+#include <elf.h>
+
+typedef struct ElfFile {
+    String bytes;
+    Elf64_Ehdr header;
+} ElfFile;
+
+/* Returns what is wrong, or NULL for a file for AMD GPUs, whether it is linked or not. */
+const char *elf_open(String bytes, ElfFile *file);
+
+/* Empty, or false, unless all of it is there. */
+String elf_slice(String whole, uint64_t offset, uint64_t size);
+bool elf_read(String whole, uint64_t offset, void *result, size_t size);
+
+/* From a string table. */
+String elf_name(String table, uint64_t offset);
+
+/* All zeros if there is none. */
+Elf64_Shdr elf_section(const ElfFile *file, unsigned index);
+Elf64_Shdr elf_section_named(const ElfFile *file, const char *name);
+
+String elf_section_name(const ElfFile *file, Elf64_Shdr section);
+String elf_contents(const ElfFile *file, Elf64_Shdr section);
+
+/* The MessagePack of the AMDGPU note; empty if there is none. */
+String elf_metadata(const ElfFile *file);
+
+/* The kernel's name if the symbol is a descriptor's, NAME.kd; else empty. */
+String elf_kernel_name(String symbol);
+
+#endif

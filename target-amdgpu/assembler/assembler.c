@@ -1,0 +1,117 @@
+/* The assembler's outline: settle the target, read each line, link, and write. */
+#include "target-amdgpu/assembler/state.h"
+
+/* A listing names its target and wave size only in passing, and the latter after the code that needs it. */
+static void read_ahead(Arena *arena, String source, AssemblerOptions *options)
+{
+    LineScanner scanner = {.at = source.bytes, .end = source.bytes + source.length};
+
+    while ((!options->target || !options->wave_size) && scanner_next_line(arena, &scanner)) {
+        const Lexeme *line = scanner.line.items;
+
+        if (!options->target && string_is(line[0].text, ".amdgcn_target") && line[1].kind == LEXEME_STRING)
+            options->target = target_in_triple((String){line[1].text.bytes + 1, line[1].text.length - 2});
+        if (!options->wave_size && string_is(line[0].text, ".amdhsa_wavefront_size32"))
+            options->wave_size = string_is(line[1].text, "0") ? 64 : 32;
+    }
+    if (!options->target)
+        options->target = target_at(0);
+    if (!options->wave_size)
+        options->wave_size = 32;
+}
+
+static AssemblerSymbol *start_count(Assembler *as, const char *name)
+{
+    AssemblerSymbol *symbol = symbol_named(as, string_from(name));
+
+    symbol->is_known = true;
+    return symbol;
+}
+
+static void parse_label(Assembler *as)
+{
+    const char *place = parser_place(as);
+    uint64_t number = 0;
+    bool is_local = lexeme_integer(*as->next, &number);
+    AssemblerSymbol *label =
+        is_local ? symbol_for_local_label(as, number) : symbol_named(as, parser_name(as));
+
+    if (is_local)
+        parser_take(as);
+    parser_expect(as, ":");
+    if (label->is_label || label->definition)
+        parser_fail(as, place, "'%.*s' is already defined", BRIEFLY(label->name));
+    else
+        emit_label(as, label);
+}
+
+static void parse_statement(Assembler *as)
+{
+    while (!parser_at_end(as) && parser_sees(as, 1, ":"))
+        parse_label(as);
+    if (parser_at_end(as))
+        return;
+    if (as->next->kind != LEXEME_WORD) {
+        parser_expected(as, "an instruction, a directive or a label");
+    } else if (parser_sees(as, 1, "=")) {
+        String name = parser_name(as);
+
+        parser_take(as);
+        symbol_assign(as, name, expression_parse(as));
+    } else if (*parser_place(as) == '.') {
+        parse_directive(as);
+    } else {
+        parse_instruction(as);
+    }
+}
+
+static String show_encodings(const Assembler *as)
+{
+    Text text = {.arena = as->arena};
+
+    for (uint32_t i = 0; i < as->shown.count; i++) {
+        const ShownLine *line = &as->shown.items[i];
+
+        text_append(&text, line->text);
+        for (uint32_t at = 0; at < line->size; at++)
+            text_format(&text, "%s0x%02x", at ? "," : " ; encoding: [",
+                        (uint8_t)line->section->bytes.bytes[line->offset + at]);
+        text_append(&text, line->size ? "]\n" : "\n");
+    }
+    return text_string(&text);
+}
+
+String assemble(Arena *arena, Diagnostics *diagnostics, String source, Location start,
+                AssemblerOptions options)
+{
+    read_ahead(arena, source, &options);
+
+    Assembler as = {arena,
+                    diagnostics,
+                    options,
+                    options.target,
+                    source,
+                    start,
+                    .scanner = {.at = source.bytes, .end = source.bytes + source.length},
+                    .end.text.bytes = source.bytes};
+
+    as.next = &as.end;
+    if (options.wave_size == 64 && !target_has(as.target, FEATURE_WAVE64))
+        diagnose_fatal(diagnostics, NO_LOCATION, "%s has no wave64", as.target->name);
+    if (options.lowers_vgpr_msb && !target_has(as.target, FEATURE_VGPR_MSB))
+        diagnose_fatal(diagnostics, NO_LOCATION,
+                       "%s has only 256 VGPRs, so there is nothing for --lower-vgpr-msb to do",
+                       as.target->name);
+    section_switch(&as, string_from(".text"), SECTION_CODE);
+    mnemonics_start(&as);
+    as.next_free_vgpr = start_count(&as, ".amdgcn.next_free_vgpr");
+    as.next_free_sgpr = start_count(&as, ".amdgcn.next_free_sgpr");
+    while (parser_next_line(&as))
+        parse_statement(&as);
+    emit_waiting(&as);
+    if (!diagnostics->error_count)
+        link_sections(&as);
+    if (diagnostics->error_count)
+        return (String){"", 0};
+    return options.shows_encoding ? show_encodings(&as) : object_write(arena, &as.object);
+}

@@ -1,0 +1,40 @@
+/* An instruction while it is being parsed. */
+#ifndef WAVECC_TARGET_AMDGPU_ASSEMBLER_DRAFT_H
+#define WAVECC_TARGET_AMDGPU_ASSEMBLER_DRAFT_H
+
+#include "target-amdgpu/assembler/state.h"
+#include "target-amdgpu/isa/syntax.h"
+
+/* A constant as it is written. Its bits depend on the form and the modifiers, which come later. */
+typedef struct WrittenNumber {
+    bool is_real;
+    double real;
+    Expression integer;
+} WrittenNumber;
+
+typedef struct Draft {
+    Instruction instruction;
+    const char *place; /* of the mnemonic */
+    const char *dst_places[MAX_DESTINATIONS], *src_places[MAX_SOURCES];
+    WrittenNumber numbers[MAX_SOURCES];
+    const Expression *symbolic;
+    bool needs_dpp, needs_dpp16; /* by its suffix or its modifiers */
+    bool has_dimension;
+} Draft;
+
+/* mnemonics.c. NO_OPCODE after an error. A suffix goes into the draft. */
+Opcode parse_mnemonic(Assembler *as, Draft *draft, bool *is_half);
+
+/* operands.c. A position counts from `base` in Instruction.src, which is SRC_DUAL in a second half. */
+void parse_position(Assembler *as, Draft *draft, Position position, unsigned base);
+bool sees_register(const Assembler *as);
+
+/* immediates.c */
+unsigned parse_named_number(Assembler *as, Vocabulary vocabulary, unsigned highest);
+void parse_immediate(Assembler *as, Draft *draft);
+unsigned parse_swizzle(Assembler *as);
+
+/* modifiers.c */
+void parse_modifiers(Assembler *as, Draft *draft);
+
+#endif

@@ -1,0 +1,331 @@
+/* The modifiers that follow an instruction's operands, in any order.
+ *
+ * A row says which instructions take a modifier, so that an error can list those that would fit. */
+#include "target-amdgpu/assembler/draft.h"
+
+#include "support/bits.h"
+
+/* Kinds of instruction, by the modifiers that they take. */
+typedef enum Taker {
+    TAKES_CLAMP = 1 << 0,
+    TAKES_OMOD = 1 << 1,
+    TAKES_OP_SEL = 1 << 2,
+    TAKES_OP_SEL_HI = 1 << 3,
+    TAKES_NEG_LISTS = 1 << 4,
+    TAKES_DPP = 1 << 5,
+    TAKES_OFFSET = 1 << 6,
+    TAKES_TWO_OFFSETS = 1 << 7,
+    TAKES_CACHE_BITS = 1 << 8,
+    TAKES_SCOPE = 1 << 9,
+    TAKES_GFX1250_BITS = 1 << 10,
+    TAKES_BUFFER_BITS = 1 << 11,
+    TAKES_FORMAT = 1 << 12,
+    TAKES_IMAGE_BITS = 1 << 13,
+    TAKES_A16 = 1 << 14,
+    TAKES_DIM = 1 << 15,
+    TAKES_DA = 1 << 16,
+} Taker;
+
+static unsigned vector_takers(Opcode opcode)
+{
+    unsigned takers = (opcode_takes_clamp(opcode) ? TAKES_CLAMP : 0) |
+                      (opcode_is(opcode, ISA_OMOD) ? TAKES_OMOD : 0) |
+                      (opcode_takes_dpp(opcode) ? TAKES_DPP : 0) | TAKES_OP_SEL;
+
+    if (opcode_family(opcode) != FAMILY_VOP3P)
+        return takers;
+    return takers | TAKES_OP_SEL_HI | (slot_is_mix((Slot)opcode_info(opcode)->src[0]) ? 0 : TAKES_NEG_LISTS);
+}
+
+static unsigned memory_takers(const Target *target, Opcode opcode)
+{
+    unsigned policy = (target_has(target, FEATURE_MEMORY_SCOPES) ? TAKES_SCOPE : TAKES_CACHE_BITS) |
+                      (target_has(target, FEATURE_SCALE_OFFSET) ? TAKES_GFX1250_BITS : 0);
+
+    switch (opcode_family(opcode)) {
+    case FAMILY_DS: return opcode_accesses(opcode, MEMORY_PAIR) ? TAKES_TWO_OFFSETS : TAKES_OFFSET;
+    case FAMILY_BUFFER:
+        return policy | TAKES_OFFSET | TAKES_BUFFER_BITS |
+               (opcode_accesses(opcode, MEMORY_TYPED) ? TAKES_FORMAT : 0);
+    case FAMILY_IMAGE:
+        if (opcode_accesses(opcode, MEMORY_RAY))
+            return TAKES_A16;
+        return policy | TAKES_IMAGE_BITS | TAKES_A16 |
+               (target_has(target, FEATURE_IMAGE_DIMENSION) ? TAKES_DIM : TAKES_DA);
+    default: return policy | TAKES_OFFSET;
+    }
+}
+
+static unsigned takers_of(const Target *target, const Instruction *instruction)
+{
+    if (instruction->dual || opcode_family(instruction->opcode) <= FAMILY_SOPP)
+        return 0;
+    return opcode_is_valu(instruction->opcode) ? vector_takers(instruction->opcode)
+                                               : memory_takers(target, instruction->opcode);
+}
+
+static unsigned parse_value(Assembler *as, unsigned lowest, unsigned highest)
+{
+    parser_expect(as, ":");
+    return (unsigned)expression_parse_number(as, lowest, highest);
+}
+
+/* From `fewest` to `most` entries of `width` bits each, packed lowest first. */
+static uint32_t parse_list(Assembler *as, unsigned fewest, unsigned most, unsigned width)
+{
+    uint32_t entries = 0;
+    unsigned count = 0;
+
+    parser_expect(as, ":");
+    parser_expect(as, "[");
+    do
+        entries |= (uint32_t)expression_parse_number(as, 0, (1 << width) - 1) << count++ * width;
+    while (count < most && parser_accept(as, ","));
+    parser_expect(as, count < fewest ? "," : "]");
+    return entries;
+}
+
+/* `argument` is the offset of a bool in Instruction. */
+static void parse_flag(Assembler *as, Draft *draft, unsigned argument)
+{
+    (void)as;
+    *((bool *)&draft->instruction + argument) = true;
+}
+
+static void parse_scale(Assembler *as, Draft *draft, unsigned divides)
+{
+    const char *place = parser_place(as);
+    unsigned factor = parse_value(as, 1, divides ? 2 : 4);
+
+    if (factor == 3)
+        parser_fail(as, place, "expected mul:2 or mul:4");
+    draft->instruction.scale = (uint8_t)(divides && factor == 2 ? SCALE_HALF : factor / 2);
+}
+
+static void parse_source_bits(Assembler *as, Draft *draft, unsigned modifier)
+{
+    Instruction *instruction = &draft->instruction;
+    unsigned count = syntax_op_sel_sources(instruction->opcode);
+    bool has_result_bit = opcode_family(instruction->opcode) != FAMILY_VOP3P;
+    const char *place = parser_place(as);
+    uint32_t bits = parse_list(as, 1, MAX_SLOTS, 1);
+
+    if (bits >> (count + has_result_bit))
+        parser_fail(as, place, "this instruction has only %u operands for such a list",
+                    count + has_result_bit);
+    if (bits >> count)
+        instruction->dst[0].modifiers |= MODIFIER_HIGH;
+    if (modifier == MODIFIER_NARROW && !slot_is_mix(instruction_source_slot(instruction, 0))) {
+        modifier = MODIFIER_UPPER_FROM_LOW;
+        bits = ~bits;
+    }
+    for (unsigned i = 0; i < count; i++)
+        if (bits >> i & 1 && instruction_source_slot(instruction, i) != SLOT_NONE)
+            instruction->src[i].modifiers |= (uint8_t)modifier;
+}
+
+enum { DPP_EIGHT_LANES = 0xfff }; /* stands beside the controls of DPP_16 in the table */
+
+static void parse_dpp_control(Assembler *as, Draft *draft, unsigned control)
+{
+    Dpp *dpp = &draft->instruction.dpp;
+
+    if (dpp->kind != DPP_NONE)
+        parser_fail(as, as->next[-1].text.bytes, "an instruction has only one DPP control");
+    dpp->kind = control == DPP_EIGHT_LANES ? DPP_8 : DPP_16;
+    if (control == DPP_EIGHT_LANES)
+        dpp->control = parse_list(as, 8, 8, 3);
+    else if (control < DPP_ROW_SHL)
+        dpp->control = parse_list(as, 4, 4, 2);
+    else if (control == DPP_ROW_MIRROR || control == DPP_ROW_HALF_MIRROR)
+        dpp->control = control;
+    else
+        dpp->control = control + parse_value(as, control < DPP_ROW_SHARE, 15);
+}
+
+static void parse_dpp_mask(Assembler *as, Draft *draft, unsigned of_rows)
+{
+    Dpp *dpp = &draft->instruction.dpp;
+
+    draft->needs_dpp16 = true;
+    *(of_rows ? &dpp->row_mask : &dpp->bank_mask) = (uint8_t)parse_value(as, 0, DPP_ALL);
+}
+
+static void parse_dpp_switch(Assembler *as, Draft *draft, unsigned is_bound)
+{
+    Dpp *dpp = &draft->instruction.dpp;
+
+    *(is_bound ? &draft->needs_dpp16 : &draft->needs_dpp) = true;
+    *(is_bound ? &dpp->bound_control : &dpp->fetch_inactive) = parse_value(as, 0, 1);
+}
+
+static void parse_offset(Assembler *as, Draft *draft, unsigned is_second)
+{
+    Instruction *instruction = &draft->instruction;
+    OffsetRange range = memory_offset_range(as->target, instruction->opcode);
+
+    if (instruction->memory.offset && !is_second)
+        parser_fail(as, as->next[-1].text.bytes, "this instruction has an offset already");
+    parser_expect(as, ":");
+    if (instruction->opcode == DS_SWIZZLE_B32 && parser_sees(as, 0, "swizzle"))
+        instruction->memory.offset = (int32_t)parse_swizzle(as);
+    else if (is_second)
+        instruction->memory.offset1 = (uint8_t)expression_parse_number(as, range.lowest, range.highest);
+    else
+        instruction->memory.offset = (int32_t)expression_parse_number(as, range.lowest, range.highest);
+}
+
+static void parse_cache_bit(Assembler *as, Draft *draft, unsigned bit)
+{
+    (void)as;
+    draft->instruction.memory.hint |= (uint8_t)bit;
+}
+
+enum { FIELD_OF_HINT, FIELD_OF_SCOPE, FIELD_OF_FORMAT, FIELD_OF_DMASK };
+
+static void parse_memory_field(Assembler *as, Draft *draft, unsigned field)
+{
+    Instruction *instruction = &draft->instruction;
+
+    parser_expect(as, ":");
+    if (field == FIELD_OF_HINT) {
+        instruction->memory.hint = (uint8_t)parse_named_number(as, syntax_hint_names(instruction->opcode), 7);
+    } else if (field == FIELD_OF_SCOPE) {
+        instruction->memory.scope = (uint8_t)parse_named_number(as, NAMES_SCOPE, SCOPE_SYS);
+    } else if (field == FIELD_OF_DMASK) {
+        instruction->image.dmask = (uint8_t)expression_parse_number(as, 0, 0xf);
+    } else {
+        bool in_brackets = parser_accept(as, "[");
+
+        instruction->memory.format = (uint8_t)parse_named_number(as, NAMES_BUFFER_FORMAT, INT8_MAX);
+        if (in_brackets)
+            parser_expect(as, "]");
+    }
+}
+
+/* The common prefix of the names may be left out. */
+static void parse_dimension(Assembler *as, Draft *draft, unsigned unused)
+{
+    static const char prefix[] = "SQ_RSRC_IMG_";
+
+    (void)unused;
+    parser_expect(as, ":");
+    for (const Name *name = NULL; (name = syntax_next_name(NULL, NAMES_DIMENSION, name));)
+        if (parser_accept(as, name->text) || parser_accept(as, name->text + strlen(prefix))) {
+            draft->instruction.image.dimension = (uint8_t)name->value;
+            draft->has_dimension = true;
+            return;
+        }
+    parser_expected(as,
+                    "SQ_RSRC_IMG_ and then 1D, 2D, 3D, CUBE, 1D_ARRAY, 2D_ARRAY, 2D_MSAA or 2D_MSAA_ARRAY");
+}
+
+static void parse_array_flag(Assembler *as, Draft *draft, unsigned dimension)
+{
+    (void)as;
+    draft->instruction.image.dimension = (uint8_t)dimension;
+}
+
+#define FLAG(member) parse_flag, offsetof(Instruction, member)
+
+/* clang-format off */
+static const struct {
+    char name[16];
+    unsigned takers;
+    void (*parse)(Assembler *as, Draft *draft, unsigned argument);
+    unsigned argument;
+} modifiers[] = {
+    {"clamp",           TAKES_CLAMP,        FLAG(clamp)},
+    {"mul",             TAKES_OMOD,         parse_scale,        false},
+    {"div",             TAKES_OMOD,         parse_scale,        true},
+    {"op_sel",          TAKES_OP_SEL,       parse_source_bits,  MODIFIER_HIGH},
+    {"op_sel_hi",       TAKES_OP_SEL_HI,    parse_source_bits,  MODIFIER_NARROW},
+    {"neg_lo",          TAKES_NEG_LISTS,    parse_source_bits,  MODIFIER_NEGATE},
+    {"neg_hi",          TAKES_NEG_LISTS,    parse_source_bits,  MODIFIER_NEGATE_UPPER},
+    {"quad_perm",       TAKES_DPP,          parse_dpp_control,  0},
+    {"row_shl",         TAKES_DPP,          parse_dpp_control,  DPP_ROW_SHL},
+    {"row_shr",         TAKES_DPP,          parse_dpp_control,  DPP_ROW_SHR},
+    {"row_ror",         TAKES_DPP,          parse_dpp_control,  DPP_ROW_ROR},
+    {"row_mirror",      TAKES_DPP,          parse_dpp_control,  DPP_ROW_MIRROR},
+    {"row_half_mirror", TAKES_DPP,          parse_dpp_control,  DPP_ROW_HALF_MIRROR},
+    {"row_share",       TAKES_DPP,          parse_dpp_control,  DPP_ROW_SHARE},
+    {"row_xmask",       TAKES_DPP,          parse_dpp_control,  DPP_ROW_XMASK},
+    {"dpp8",            TAKES_DPP,          parse_dpp_control,  DPP_EIGHT_LANES},
+    {"row_mask",        TAKES_DPP,          parse_dpp_mask,     true},
+    {"bank_mask",       TAKES_DPP,          parse_dpp_mask,     false},
+    {"bound_ctrl",      TAKES_DPP,          parse_dpp_switch,   true},
+    {"fi",              TAKES_DPP,          parse_dpp_switch,   false},
+    {"format",          TAKES_FORMAT,       parse_memory_field, FIELD_OF_FORMAT},
+    {"idxen",           TAKES_BUFFER_BITS,  FLAG(memory.has_index)},
+    {"offen",           TAKES_BUFFER_BITS,  FLAG(memory.has_offset)},
+    {"offset",          TAKES_OFFSET,       parse_offset,       false},
+    {"offset0",         TAKES_TWO_OFFSETS,  parse_offset,       false},
+    {"offset1",         TAKES_TWO_OFFSETS,  parse_offset,       true},
+    {"dmask",           TAKES_IMAGE_BITS,   parse_memory_field, FIELD_OF_DMASK},
+    {"dim",             TAKES_DIM,          parse_dimension,    0},
+    {"unorm",           TAKES_IMAGE_BITS,   FLAG(image.unnormalized)},
+    {"glc",             TAKES_CACHE_BITS,   parse_cache_bit,    CACHE_GLC},
+    {"slc",             TAKES_CACHE_BITS,   parse_cache_bit,    CACHE_SLC},
+    {"dlc",             TAKES_CACHE_BITS,   parse_cache_bit,    CACHE_DLC},
+    {"scale_offset",    TAKES_GFX1250_BITS, FLAG(memory.scale_offset)},
+    {"th",              TAKES_SCOPE,        parse_memory_field, FIELD_OF_HINT},
+    {"scope",           TAKES_SCOPE,        parse_memory_field, FIELD_OF_SCOPE},
+    {"nv",              TAKES_GFX1250_BITS, FLAG(memory.non_volatile)},
+    {"r128",            TAKES_IMAGE_BITS,   FLAG(image.r128)},
+    {"a16",             TAKES_A16,          FLAG(image.a16)},
+    {"tfe",             TAKES_IMAGE_BITS | TAKES_BUFFER_BITS, FLAG(memory.reports_fault)},
+    {"lwe",             TAKES_IMAGE_BITS,   FLAG(image.lod_warning)},
+    {"da",              TAKES_DA,           parse_array_flag,   DIM_2D_ARRAY},
+    {"d16",             TAKES_IMAGE_BITS,   FLAG(image.d16)},
+};
+/* clang-format on */
+
+_Static_assert(COUNT_OF(modifiers) <= 64, "parse_modifiers has a bit for each");
+
+static void refuse_modifier(Assembler *as, unsigned takers, const char *immediate)
+{
+    Text names = {.arena = as->arena};
+
+    if (as->next->kind != LEXEME_WORD || sees_register(as)) {
+        parser_expected(as, "the end of the line: this instruction has no more operands");
+        return;
+    }
+    if (immediate)
+        text_append(&names, immediate);
+    for (size_t i = 0; i < COUNT_OF(modifiers); i++)
+        if (modifiers[i].takers & takers)
+            text_format(&names, "%s%s", names.length ? ", " : "", modifiers[i].name);
+    parser_fail(as, parser_place(as), "'%.*s' is no modifier of this instruction, which on %s takes %s",
+                BRIEFLY(as->next->text), as->target->name, names.length ? names.bytes : "none");
+}
+
+void parse_modifiers(Assembler *as, Draft *draft)
+{
+    Instruction *instruction = &draft->instruction;
+    Opcode last = instruction->dual ? instruction->dual : instruction->opcode;
+    const char *immediate = syntax_immediate_modifier(last);
+    unsigned takers = takers_of(as->target, instruction);
+    uint64_t given = 0;
+
+    while (!parser_at_end(as)) {
+        size_t i = 0;
+
+        parser_accept(as, ",");
+        if (immediate && parser_accept(as, immediate)) {
+            instruction->immediate = (uint16_t)parse_value(as, 0, opcode_highest_immediate(last));
+            continue;
+        }
+        while (i < COUNT_OF(modifiers) &&
+               !(modifiers[i].takers & takers && parser_sees(as, 0, modifiers[i].name)))
+            i++;
+        if (i == COUNT_OF(modifiers)) {
+            refuse_modifier(as, takers, immediate);
+        } else if (given >> i & 1) {
+            parser_fail(as, parser_place(as), "this modifier is given twice");
+        } else {
+            given |= UINT64_C(1) << i;
+            parser_take(as);
+            modifiers[i].parse(as, draft, modifiers[i].argument);
+        }
+    }
+}

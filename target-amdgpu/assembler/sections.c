@@ -1,0 +1,191 @@
+/* Filling sections with instructions and data.
+ *
+ * The VGPR MSB lowering edits instructions that came earlier and adds its own, so when it is on, instructions
+ * and labels wait in a list until something else needs their section. Otherwise that list never grows. */
+#include "target-amdgpu/assembler/state.h"
+
+#include "support/bits.h"
+#include "target-amdgpu/isa/encoding.h"
+#include "target-amdgpu/isa/print.h"
+#include "target-amdgpu/isa/vgpr_msb.h"
+
+void section_switch(Assembler *as, String name, SectionKind kind)
+{
+    void **slot = string_map_slot(as->arena, &as->sections_by_name, name);
+
+    if (!*slot) {
+        Section *section = ARENA_NEW(as->arena, Section);
+
+        parser_count_item(as);
+        *section = (Section){kind, .bytes.arena = as->arena, .alignment = kind == SECTION_CODE ? 4 : 1};
+        *slot = section;
+        VECTOR_PUSH(as->arena, &as->sections, section);
+    }
+    if (as->section != *slot)
+        emit_waiting(as);
+    as->section = *slot;
+}
+
+/* Whether the current section is to get `size` more bytes. */
+static bool make_room(Assembler *as, uint64_t size)
+{
+    const char *place = as->scanner.line.count ? as->scanner.line.items[0].text.bytes : as->source.bytes;
+
+    if (as->section->kind == SECTION_WRITABLE && size)
+        parser_fail(as, place, "not supported: data in a writable section");
+    if (as->section->kind > SECTION_CONSTANTS)
+        return false;
+    if (size > LIMIT_OBJECT_BYTES - as->total_bytes)
+        diagnose_fatal(as->diagnostics, parser_location(as, place),
+                       "the object is larger than the limit of %d MiB", LIMIT_OBJECT_BYTES >> 20);
+    as->total_bytes += size;
+    return true;
+}
+
+static uint32_t current_offset(const Assembler *as)
+{
+    return (uint32_t)as->section->bytes.length;
+}
+
+static void add_fixup(Assembler *as, FixupKind kind, uint32_t offset, unsigned size,
+                      const Expression *expression)
+{
+    VECTOR_PUSH(as->arena, &as->fixups, (Fixup){kind, as->section, offset, size, expression});
+}
+
+static void show(Assembler *as, const Text *text, uint32_t offset)
+{
+    VECTOR_PUSH(as->arena, &as->shown,
+                (ShownLine){text_terminated(text), as->section, offset, current_offset(as) - offset});
+}
+
+static void place_label(Assembler *as, AssemblerSymbol *label)
+{
+    Text text = {.arena = as->arena};
+
+    label->is_known = true;
+    label->amount = (Amount){current_offset(as), as->section, .from_labels = true};
+    if (as->options.shows_encoding && as->section->kind == SECTION_CODE && label->name.length &&
+        !memchr(label->name.bytes, '\n', label->name.length)) {
+        text_format(&text, "%.*s:", STRING_ARGUMENTS(label->name));
+        show(as, &text, current_offset(as));
+    }
+}
+
+static void place_instruction(Assembler *as, Instruction instruction, Attachment attachment)
+{
+    uint32_t words[MAX_INSTRUCTION_WORDS], offset = current_offset(as);
+    unsigned size = instruction_encode(as->target, &instruction, words) * (unsigned)sizeof words[0];
+    unsigned literal_size = attachment.has_long_literal ? sizeof(uint64_t) : sizeof(uint32_t);
+    Text text = {.arena = as->arena};
+
+    if (!make_room(as, size))
+        return;
+    text_append_bytes(&as->section->bytes, words, size);
+    if (attachment.symbolic && opcode_is(instruction.opcode, ISA_BRANCHES))
+        add_fixup(as, FIXUP_BRANCH, offset, sizeof instruction.immediate, attachment.symbolic);
+    else if (attachment.symbolic)
+        add_fixup(as, FIXUP_LITERAL, offset + size - literal_size, literal_size, attachment.symbolic);
+    if (attachment.line.line && as->section == as->sections.items[0]) {
+        attachment.line.offset = offset;
+        VECTOR_PUSH(as->arena, &as->object.lines, attachment.line);
+    }
+    if (!as->options.shows_encoding)
+        return;
+    text_append_character(&text, '\t');
+    if (attachment.symbolic)
+        text_append_bytes(&text, attachment.text.bytes, attachment.text.length);
+    else
+        instruction_print(&text, as->target, &instruction);
+    show(as, &text, offset);
+}
+
+static void add_waiting(Assembler *as, Instruction instruction, Attachment attachment)
+{
+    parser_count_item(as);
+    VECTOR_PUSH(as->arena, &as->attachments, attachment);
+    instruction.label = as->attachments.count;
+    VECTOR_PUSH(as->arena, &as->waiting, instruction);
+}
+
+/* Whatever follows may be jumped to or may be an instruction in disguise, so the list ends like a block. */
+void emit_waiting(Assembler *as)
+{
+    if (as->waiting.count == as->waiting_is_placed)
+        return;
+    VECTOR_PUSH(as->arena, &as->waiting, (Instruction){.opcode = PSEUDO_LABEL});
+
+    Instructions lowered = vgpr_msb_lower(as->arena, &as->waiting);
+    Instruction last = as->waiting_is_placed ? lowered.items[0] : (Instruction){0};
+
+    for (uint32_t i = as->waiting_is_placed; i < lowered.count; i++) {
+        Instruction instruction = lowered.items[i];
+        Attachment attachment =
+            instruction.label ? as->attachments.items[instruction.label - 1] : (Attachment){0};
+
+        instruction.label = 0;
+        if (attachment.label)
+            place_label(as, attachment.label);
+        if (instruction.opcode != PSEUDO_LABEL) {
+            place_instruction(as, instruction, attachment);
+            last = instruction;
+        }
+    }
+    /* What must not follow a setreg must not follow it across an alignment that needs no padding, either. */
+    as->waiting_is_placed = last.opcode == S_SETREG_IMM32_B32;
+    as->waiting.items[0] = last;
+    as->waiting.count = as->waiting_is_placed;
+    as->attachments.count = 0;
+}
+
+void emit_label(Assembler *as, AssemblerSymbol *label)
+{
+    label->is_label = true;
+    if (as->waiting.count > as->waiting_is_placed)
+        add_waiting(as, (Instruction){.opcode = PSEUDO_LABEL}, (Attachment){.label = label});
+    else
+        place_label(as, label);
+}
+
+void emit_instruction(Assembler *as, Instruction instruction, Attachment attachment)
+{
+    attachment.line = as->line;
+    as->line.line = 0;
+    if (as->options.lowers_vgpr_msb)
+        add_waiting(as, instruction, attachment);
+    else
+        place_instruction(as, instruction, attachment);
+}
+
+void emit_bytes(Assembler *as, const void *bytes, size_t size)
+{
+    emit_waiting(as);
+    if (make_room(as, size))
+        text_append_bytes(&as->section->bytes, bytes, size);
+}
+
+void emit_repeated(Assembler *as, uint64_t pattern, unsigned size, uint64_t count)
+{
+    emit_waiting(as);
+    if (size && make_room(as, size * count))
+        for (uint64_t i = 0; i < count; i++)
+            text_append_bytes(&as->section->bytes, &pattern, size);
+}
+
+void emit_value(Assembler *as, Expression value, unsigned size)
+{
+    int64_t number = 0;
+
+    emit_waiting(as);
+    if (expression_is_number(&value, &number))
+        check_data_range(as, value.place, number, size);
+    else if (as->section->kind <= SECTION_CONSTANTS)
+        add_fixup(as, FIXUP_DATA, current_offset(as), size, expression_keep(as, value));
+    emit_repeated(as, (uint64_t)number, size, 1);
+}
+
+void check_data_range(Assembler *as, const char *place, int64_t number, unsigned size)
+{
+    if ((uint64_t)number > low_mask(size * 8) && number != sign_extend((uint64_t)number, size * 8))
+        parser_fail(as, place, "this value does not fit in %u bits", size * 8);
+}

@@ -1,0 +1,194 @@
+/* What the parts of the assembler share.
+ *
+ * There is one pass. A statement's bytes go straight into its section, and whatever depends on a symbol that
+ * is not known yet leaves a fixup, which is settled at the end. No size ever depends on such a symbol.
+ *
+ * A statement reports only its first error. That also skips to the end of its line, where every parser stops,
+ * so callers need not test for failure at each step. */
+#ifndef WAVECC_TARGET_AMDGPU_ASSEMBLER_STATE_H
+#define WAVECC_TARGET_AMDGPU_ASSEMBLER_STATE_H
+
+#include "support/map.h"
+#include "target-amdgpu/assembler/assembler.h"
+#include "target-amdgpu/assembler/lexer.h"
+#include "target-amdgpu/isa/instruction.h"
+#include "target-amdgpu/object/elf.h"
+
+enum { LIMIT_OBJECT_BYTES = 64 << 20, LIMIT_ALIGNMENT = 1 << 16, LIMIT_ASSEMBLER_ITEMS = 1 << 20 };
+
+typedef enum SectionKind {
+    SECTION_CODE = OBJECT_TEXT,
+    SECTION_CONSTANTS = OBJECT_RODATA,
+    SECTION_WRITABLE, /* can be named, but must stay empty */
+    SECTION_DROPPED,  /* notes and debugging information, which no kernel loads */
+} SectionKind;
+
+/* Sections of one kind end up one after another, in the order in which they were first named. */
+typedef struct Section {
+    SectionKind kind;
+    Text bytes;
+    uint32_t alignment;
+    uint32_t start; /* among those of its kind, once all are complete */
+} Section;
+
+typedef enum AddressPart { PART_WHOLE, PART_RELATIVE_LOW, PART_RELATIVE_HIGH, PART_RELATIVE_64 } AddressPart;
+
+/* `number`, plus the address of `section`, minus that of `minus`. Either may be NULL. */
+typedef struct Amount {
+    int64_t number;
+    const Section *section, *minus;
+    AddressPart part;
+    bool from_labels; /* so it is a literal even if small, as it is for LLVM */
+} Amount;
+
+typedef struct Expression {
+    unsigned kind; /* a known amount, a symbol or an operator: only expression.c tells them apart */
+    const char *place;
+    Amount amount; /* of a known one; the part of a symbol */
+    struct AssemblerSymbol *symbol;
+    const struct Expression *left, *right;
+} Expression;
+
+typedef struct AssemblerSymbol {
+    String name;
+    Amount amount;                /* if it is known */
+    const Expression *definition; /* of a variable that is not known yet */
+    const Expression *size;
+    bool is_label, is_known, is_being_evaluated, is_global;
+    uint8_t type; /* STT_NOTYPE, STT_FUNC or STT_OBJECT */
+} AssemblerSymbol;
+
+typedef enum FixupKind { FIXUP_DATA, FIXUP_LITERAL, FIXUP_BRANCH } FixupKind;
+
+typedef struct Fixup {
+    FixupKind kind;
+    Section *section;
+    uint32_t offset, size;
+    const Expression *expression;
+} Fixup;
+
+/* What goes with an instruction or a label until it is placed. */
+typedef struct Attachment {
+    AssemblerSymbol *label;
+    const Expression *symbolic; /* its branch target or literal */
+    bool has_long_literal;
+    String text;
+    ObjectLine line; /* its line is 0 if there is none */
+} Attachment;
+
+typedef struct KernelSetting {
+    String directive;
+    const Expression *value;
+} KernelSetting;
+
+typedef struct KernelBlock {
+    String name;
+    Section *section;
+    uint32_t offset;
+    VECTOR(KernelSetting) settings;
+} KernelBlock;
+
+/* A line of --show-encoding. */
+typedef struct ShownLine {
+    const char *text;
+    const Section *section;
+    uint32_t offset, size;
+} ShownLine;
+
+typedef struct Assembler {
+    Arena *arena;
+    Diagnostics *diagnostics;
+    AssemblerOptions options; /* with the target and wave size settled */
+    const Target *target;
+    String source;
+    Location start;
+
+    LineScanner scanner;
+    const Lexeme *next;
+    Lexeme end;  /* is next before the first line and after the last */
+    bool failed; /* the current statement has reported an error */
+    unsigned depth;
+    size_t items; /* symbols, expressions and waiting instructions: all that takes memory beyond its bytes */
+
+    StringMap mnemonics, dual_mnemonics, symbols_by_name, sections_by_name;
+    IntegerMap local_label_counts, file_indices;
+    VECTOR(AssemblerSymbol *) symbols;
+    VECTOR(Section *) sections;
+    Section *section;
+    size_t total_bytes;
+    AssemblerSymbol *next_free_vgpr, *next_free_sgpr; /* LLVM keeps these up to date, and so do we */
+
+    Instructions waiting; /* for the VGPR MSB lowering. Instruction.label - 1 indexes the attachments */
+    VECTOR(Attachment) attachments;
+    bool waiting_is_placed; /* its first instruction is there only for the lowering to see */
+    ObjectLine line;        /* from a .loc, for the next instruction */
+
+    VECTOR(Fixup) fixups;
+    VECTOR(KernelBlock) kernels;
+    VECTOR(ShownLine) shown;
+    ObjectFile object;
+} Assembler;
+
+/* parser.c: reading the lexemes of a line. A place is a pointer into the source. */
+Location parser_location(const Assembler *as, const char *place);
+void parser_fail(Assembler *as, const char *place, const char *format, ...) PRINTF_LIKE(3, 4);
+void parser_expected(Assembler *as, const char *what);
+bool parser_next_line(Assembler *as); /* after checking that nothing is left of this one */
+Lexeme parser_take(Assembler *as);
+bool parser_accept(Assembler *as, const char *text);
+void parser_expect(Assembler *as, const char *text);
+String parser_string(Assembler *as);
+String parser_name(Assembler *as); /* a word, or a string */
+void parser_count_item(Assembler *as);
+
+static inline const char *parser_place(const Assembler *as)
+{
+    return as->next->text.bytes;
+}
+
+static inline bool parser_at_end(const Assembler *as)
+{
+    return as->next->kind == LEXEME_END;
+}
+
+/* Whether the lexeme that is `ahead` of the next one reads so. Those before it must not end the line. */
+static inline bool parser_sees(const Assembler *as, unsigned ahead, const char *text)
+{
+    return string_is(as->next[ahead].text, text);
+}
+
+/* For "%.*s": no more of the user's text than a message should hold. */
+#define BRIEFLY(string) (int)((string).length < 60 ? (string).length : 60), (string).bytes
+
+/* expression.c */
+AssemblerSymbol *symbol_named(Assembler *as, String name);
+AssemblerSymbol *symbol_for_local_label(Assembler *as, uint64_t number); /* counts as its definition */
+void symbol_assign(Assembler *as, String name, Expression value);
+Expression expression_parse(Assembler *as);
+Expression expression_parse_term(Assembler *as); /* stops before a binary operator */
+const Expression *expression_keep(Assembler *as, Expression expression);
+bool expression_is_number(const Expression *expression, int64_t *number); /* without the help of a label */
+int64_t expression_parse_number(Assembler *as, int64_t lowest, int64_t highest);
+bool expression_evaluate(Assembler *as, const Expression *expression, Amount *amount); /* at the end */
+bool expression_evaluate_number(Assembler *as, const Expression *expression, int64_t *number);
+
+/* sections.c */
+void section_switch(Assembler *as, String name, SectionKind kind);
+void emit_label(Assembler *as, AssemblerSymbol *label);
+void emit_instruction(Assembler *as, Instruction instruction, Attachment attachment);
+void emit_waiting(Assembler *as);
+void emit_bytes(Assembler *as, const void *bytes, size_t size);
+void emit_repeated(Assembler *as, uint64_t pattern, unsigned size, uint64_t count);
+void emit_value(Assembler *as, Expression value, unsigned size);
+void check_data_range(Assembler *as, const char *place, int64_t number, unsigned size);
+
+/* link.c */
+void link_sections(Assembler *as);
+
+/* directives.c, mnemonics.c and instructions.c */
+const Target *target_in_triple(String triple); /* NULL if it names none of ours */
+void parse_directive(Assembler *as);
+void mnemonics_start(Assembler *as);
+void parse_instruction(Assembler *as);
+
+#endif

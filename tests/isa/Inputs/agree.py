@@ -1,0 +1,58 @@
+"""agree.py TARGET WAVE_SIZE SEED COUNT [halves]
+
+Random instances of every table row must get the same bytes from our encoder, from llvm-mc and from our
+assembler; and disassembling them, then assembling that, must return those bytes.
+"""
+import re
+import subprocess
+import sys
+
+ENCODING = re.compile(r"; encoding: (\[.*\])")
+
+
+def encodings(command, lines):
+    """What an assembler makes of each line: its bytes, or its complaint."""
+    done = subprocess.run(command, input="\n".join(lines) + "\n", capture_output=True, text=True)
+    errors = {int(line) - 1: text for line, text in re.findall(r"<stdin>:(\d+):\d+: error: (.*)", done.stderr)}
+    found = iter(ENCODING.findall(done.stdout))
+    if errors and not done.stdout:
+        return [errors.get(i) for i in range(len(lines))]
+    return [errors[i] if i in errors else next(found, "nothing") for i in range(len(lines))]
+
+
+def count_differences(who, lines, expected, found):
+    wrong = [(line, want, got) for line, want, got in zip(lines, expected, found) if got and got != want]
+    for line, want, got in wrong:
+        print(f"{line}: encoded as {want}, but {who} gives {got}")
+    return len(wrong)
+
+
+def run(command, data):
+    return subprocess.run(command, input=data, stdout=subprocess.PIPE, check=True).stdout
+
+
+def main():
+    target, wave_size = sys.argv[1:3]
+    drawn = run(["random-instructions", *sys.argv[1:]], b"").decode()
+    lines = [line.split(" ;")[0] for line in drawn.splitlines()]
+    expected = ENCODING.findall(drawn)
+    features = ["+real-true16"] * (len(sys.argv) > 5) + ["+wavefrontsize64"] * (wave_size == "64")
+    llvm = ["llvm-mc", "-triple=amdgcn", f"-mcpu={target}", "-mattr=" + ",".join(features), "-show-encoding"]
+    options = [f"-mcpu={target}", "-"] + ["-mwavefrontsize64"] * (wave_size == "64")
+
+    wrong = count_differences("llvm-mc", lines, expected, encodings(llvm, lines))
+    ours = encodings(["wavecc", "as", "--show-encoding", *options], lines)
+    wrong += count_differences("wavecc as", lines, expected, ours)
+    if wrong or not lines:
+        return 1
+
+    code = run(["wavecc", "as", "-o", "-", *options], drawn.encode())
+    listing = run(["wavecc", "dis", *options], code)
+    if b".long" in listing or run(["wavecc", "as", "-o", "-", *options], listing) != code:
+        print("disassembling and assembling changed the code, or left some of it as data")
+        return 1
+    print(f"{len(lines)} instructions agree")
+    return 0
+
+
+sys.exit(main())
