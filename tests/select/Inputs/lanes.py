@@ -1,8 +1,8 @@
 """Writes random AmberScript tests for selection: lanes.py FOLDER WAVE_SIZE FIRST_SEED COUNT.
 
-The programs mix what selection decides: uniform and divergent operands, the shapes that idioms look for, truth
-values that cross control flow, exits from several regions at once, and subgroup operations under all of these.
-The expected values come from running the lanes side by side here. Floats only ever hold small integers.
+The programs mix what selection decides: uniform and divergent operands, the shapes that idioms look for,
+truth values that cross control flow, exits from several regions at once, and subgroup operations under all
+of these. The expected values come from running the lanes side by side here. Floats hold only small integers.
 
 An expression is (text, function from the active lanes to their values). A lane is a dictionary of variables.
 """
@@ -144,9 +144,11 @@ class Program:
         size = self.pick([2, 4, 8, 16, 32])
 
         def over(template, includes):
-            return template, lambda lanes: [
-                functools.reduce(function, (x for other, x in zip(lanes, values) if includes(other["id"], lane["id"])),
-                                 identity) & WORD for values in [run(lanes)] for lane in lanes]
+            def reduce(lanes):
+                values = list(zip((lane["id"] for lane in lanes), run(lanes)))
+                parts = [[x for other, x in values if includes(other, own)] for own, _ in values]
+                return [functools.reduce(function, part, identity) & WORD for part in parts]
+            return template, reduce
 
         truth, test = self.truth(1, False)
         return self.pick([
@@ -155,7 +157,8 @@ class Program:
             over(f"subgroupExclusive{name}({text})", operator.lt),
             over(f"subgroupClustered{name}({text}, {size})", lambda other, own: other // size == own // size),
             (f"subgroupBroadcastFirst({text})", lambda lanes: run(lanes)[:1] * len(lanes)),
-            (f"subgroupBallotBitCount(subgroupBallot({truth}))", lambda lanes: [sum(test(lanes))] * len(lanes)),
+            (f"subgroupBallotBitCount(subgroupBallot({truth}))",
+             lambda lanes: [sum(test(lanes))] * len(lanes)),
             (f"uint(subgroupAll({truth}))", lambda lanes: [int(all(test(lanes)))] * len(lanes)),
         ])
 
@@ -207,7 +210,8 @@ class Program:
         parts = []
         for _ in range(length):
             choice = self.random.random() if depth else 1
-            parts.append(self.branch(depth) if choice < 0.4 else self.loop(depth) if choice < 0.55 else self.assignment())
+            nested = self.branch if choice < 0.4 else self.loop
+            parts.append(nested(depth) if choice < 0.55 else self.assignment())
         if self.random.random() < leaving:
             how = self.pick(["break", "break", "continue", "return"] if self.counters else ["return"])
             parts.append((how + ";", lambda lanes: leave(lanes, how)))
@@ -256,17 +260,18 @@ EXPECT outputs IDX 0 EQ {expected}
 def script(seed, wave_size):
     program = Program(seed)
     size = program.pick([wave_size, wave_size, wave_size + 7, 13])
-    inputs = [program.pick([program.random.getrandbits(32)] * 3 + [program.pick(CONSTANTS)]) for _ in range(size + 6)]
+    inputs = [program.pick([program.random.getrandbits(32)] * 3 + [program.pick(CONSTANTS)])
+              for _ in range(size + 6)]
     bodies = {name: program.block(program.pick([1, 3, 4]), 4, 0) for name in ("first", "second", "third")}
-    lanes = [dict(zip("uvwxy", inputs), id=i, a=inputs[i + 5], b=inputs[i + 6] ^ i, c=i, p=inputs[i + 5] & 1 != 0,
-                  q=inputs[3] < inputs[4]) for i in range(size)]
+    lanes = [dict(zip("uvwxy", inputs), id=i, a=inputs[i + 5], b=inputs[i + 6] ^ i, c=i,
+                  p=inputs[i + 5] & 1 != 0, q=inputs[3] < inputs[4]) for i in range(size)]
     for _, run in bodies.values():
         leave(lanes, None)
         for first in range(0, size, wave_size):
             run(lanes[first:first + wave_size])
-    return SCRIPT.format(extensions="\n".join(f"#extension GL_{name} : require" for name in EXTENSIONS), size=size,
+    return SCRIPT.format(extensions="\n".join(f"#extension GL_{name} : require" for name in EXTENSIONS),
                          functions="\n".join(f"void {name}() {text}" for name, (text, _) in bodies.items()),
-                         inputs=" ".join(map(str, inputs)), count=8 * size,
+                         size=size, inputs=" ".join(map(str, inputs)), count=8 * size,
                          expected=" ".join(str(int(lane[name])) for lane in lanes for name in WORDS + TRUTHS))
 
 
