@@ -282,15 +282,15 @@ void hazards_scratch_carry(Wave *wave, int lane)
 
 /* Clauses */
 
-static uint8_t clause_kind(const Step *step)
+/* A target that replays accesses lets loads, stores and atomics share a clause. */
+static bool are_of_one_kind(const Wave *wave, const Step *a, const Step *b)
 {
-    Opcode opcode = step->instruction.opcode;
-    unsigned kind = step->unit;
+    const OpcodeInfo *first = opcode_info(a->instruction.opcode),
+                     *second = opcode_info(b->instruction.opcode);
+    bool may_mix = a->unit != UNIT_VECTOR_MEMORY || target_has(wave->launch->target, FEATURE_XCNT);
 
-    if (step->unit == UNIT_VECTOR_MEMORY)
-        kind |= (opcode_info(opcode)->access & (MEMORY_LOAD | MEMORY_STORE | MEMORY_ATOMIC)) << 3 |
-                (unsigned)(opcode_family(opcode) == FAMILY_FLAT) << 6;
-    return (uint8_t)kind;
+    return a->unit == b->unit && (first->family == FAMILY_FLAT) == (second->family == FAMILY_FLAT) &&
+           (may_mix || !((first->access ^ second->access) & (MEMORY_LOAD | MEMORY_STORE | MEMORY_ATOMIC)));
 }
 
 static void check_clause_member(Wave *wave, const Step *step)
@@ -308,7 +308,7 @@ static void check_clause_member(Wave *wave, const Step *step)
         hazards->clause_left = 0;
     } else if (!first) {
         hazards->first_in_clause = step;
-    } else if (clause_kind(first) != clause_kind(step)) {
+    } else if (!are_of_one_kind(wave, first, step)) {
         report(wave, first, "this is its first member", "clause: its members must be of one kind");
     }
 }
@@ -434,9 +434,14 @@ static bool overlap(const Operand *a, const Operand *b)
            b->first < a->first + a->count;
 }
 
+/* Of a 64-bit addend only the low half counts: LLVM leaves the high half undefined, and anywhere, when it
+ * wants only the low half of the result. */
 static bool overlaps_any(const Operand *result, const Operand *sources)
 {
-    return overlap(result, &sources[0]) || overlap(result, &sources[1]) || overlap(result, &sources[2]);
+    Operand third = sources[2];
+
+    third.count = 1;
+    return overlap(result, &sources[0]) || overlap(result, &sources[1]) || overlap(result, &third);
 }
 
 void hazards_prepare(Wave *wave, Step *step)

@@ -170,10 +170,8 @@ static bool conflicts(const Wave *wave, const Step *earlier, Counter counter, un
     if (counter != COUNTER_X)
         return step_writes(earlier, number) && !(written && writes_in_order(wave, earlier, wave->step));
 
-    /* Addresses are translated in order, so a later access cannot return before an earlier is safe. */
-    if (!written || (earlier->unit == UNIT_VECTOR_MEMORY && wave->step->unit == UNIT_VECTOR_MEMORY))
-        return false;
-    return step_reads(earlier, number) || (number == REGISTER_EXEC && earlier->unit == UNIT_VECTOR_MEMORY);
+    return written &&
+           (step_reads(earlier, number) || (number == REGISTER_EXEC && earlier->unit == UNIT_VECTOR_MEMORY));
 }
 
 void waits_check_register(Wave *wave, unsigned number, bool written)
@@ -184,10 +182,15 @@ void waits_check_register(Wave *wave, unsigned number, bool written)
         const Queue *queue = &wave->waits.queues[counter];
 
         for (uint32_t age = 0; age < length_of(queue); age++) {
-            if (conflicts(wave, entry_aged(queue, age)->step, counter, number, written)) {
+            if (!conflicts(wave, entry_aged(queue, age)->step, counter, number, written))
+                continue;
+
+            /* Addresses are translated in order, so a load cannot return before an earlier access is safe. */
+            if (counter == COUNTER_X && wave->step->unit == UNIT_VECTOR_MEMORY)
+                retire(wave, counter, age);
+            else
                 report_register(wave, number, written, counter, age);
-                return;
-            }
+            return;
         }
     }
 }

@@ -137,7 +137,8 @@ static const void *fetch(const Pass *pass, const Part *part, const Field *field,
 /* Results */
 
 /* Moves a result by just under half an ulp, so that it rounds to either neighbour. A double is good to only
- * 2^29 ulps, which is the ulp of a float. */
+ * 2^29 ulps, which is the ulp of a float. An exact result stays. So does one just above a power of two: the
+ * guides promise that a Newton-Raphson step rounds a reciprocal correctly, and there it would not. */
 static void perturb(Row *row, unsigned bits, uint32_t seed)
 {
     unsigned kept = MIN(fraction_bits(bits), fraction_bits(32)), dropped = fraction_bits(64) - kept;
@@ -146,7 +147,8 @@ static void perturb(Row *row, unsigned bits, uint32_t seed)
     {
         uint64_t value = row->wide[lane], nudge = low_mask(dropped - 1);
 
-        if (value & low_mask(dropped) && isnormal(double_from_bits(value)))
+        if (value & low_mask(dropped) && value >> dropped & low_mask(kept) &&
+            isnormal(double_from_bits(value)))
             row->wide[lane] = hash_mix(seed, value) >> 63 ? value + nudge : value - nudge;
     }
 }
