@@ -31,7 +31,7 @@ static uint32_t *order_by_binding(const Interface *interface, Arena *arena)
         const Resource *resource = &interface->resources.items[index];
         uint64_t binding = (uint64_t)resource->set << 32 | resource->binding;
 
-        keys[index] = (SortKey){resource->kind == RESOURCE_PRINT_BUFFER ? UINT64_MAX : binding, index};
+        keys[index] = (SortKey){binding, index};
     }
     qsort(keys, count, sizeof *keys, compare_keys);
     for (uint32_t index = 0; index < count; index++)
@@ -51,8 +51,7 @@ static void size_element(Resource *resource, bool compact_images)
 
     switch (resource->kind) {
     case RESOURCE_STORAGE_BUFFER:
-    case RESOURCE_UNIFORM_BUFFER:
-    case RESOURCE_PRINT_BUFFER: resource->element_bytes = BUFFER_ARGUMENT_BYTES; break;
+    case RESOURCE_UNIFORM_BUFFER: resource->element_bytes = BUFFER_ARGUMENT_BYTES; break;
     case RESOURCE_SAMPLER: resource->element_bytes = SAMPLER_DESCRIPTOR_BYTES; break;
     case RESOURCE_STORAGE_TEXEL_BUFFER:
     case RESOURCE_UNIFORM_TEXEL_BUFFER:

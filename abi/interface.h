@@ -62,7 +62,6 @@ typedef enum ResourceKind {
     RESOURCE_COMBINED_SAMPLER, /* the image's descriptor, then the sampler's */
     RESOURCE_STORAGE_TEXEL_BUFFER,
     RESOURCE_UNIFORM_TEXEL_BUFFER,
-    RESOURCE_PRINT_BUFFER, /* takes debugPrintfEXT records; has no binding, and comes last */
 } ResourceKind;
 
 typedef enum ImageDimension {
@@ -113,7 +112,6 @@ typedef struct Interface {
     InterfaceBlock push_constants; /* its layout is NULL if there are none; they start at argument offset 0 */
     VECTOR(Resource) resources;    /* in the order of declaration */
     VECTOR(SpecializationConstant) constants;
-    VECTOR(const char *) print_formats;
 
     /* Set by interface_lay_out. */
     uint32_t *argument_order;    /* indices of the resources, by ascending argument offset */
@@ -138,8 +136,7 @@ static inline uint32_t interface_push_bytes(const Interface *interface)
 
 static inline bool resource_is_buffer(const Resource *resource)
 {
-    return resource->kind == RESOURCE_STORAGE_BUFFER || resource->kind == RESOURCE_UNIFORM_BUFFER ||
-           resource->kind == RESOURCE_PRINT_BUFFER;
+    return resource->kind == RESOURCE_STORAGE_BUFFER || resource->kind == RESOURCE_UNIFORM_BUFFER;
 }
 
 #endif

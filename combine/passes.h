@@ -7,6 +7,9 @@
 DagPass unroll_loops;
 DagPass promote_arrays;
 DagPass combine_dag;
+DagPass reuse_loads;
+DagPass flatten_branches;
+DagPass merge_accesses;
 DagPass sweep_dag;
 
 #endif

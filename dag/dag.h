@@ -187,7 +187,7 @@ static inline bool node_is_shareable(const Dag *dag, const Node *node)
            op_table[node->op].operands != OPERAND_LIST;
 }
 
-/* The form of a pass. It returns false, with `out` left empty, if it finds nothing to do.
+/* The form of a pass. It returns false if it finds nothing to do; `out` is then ignored.
  * The caller begins and finishes `out`, and resets `scratch` afterwards. */
 typedef bool DagPass(Dag *out, const Dag *in, Arena *scratch);
 

@@ -6,7 +6,7 @@
 #include "dag/access.h"
 #include "dag/rewrite.h"
 
-enum { LARGEST_GROUP_ID_YZ = 0xffff, LOCAL_ID_BITS = 10 };
+enum { LARGEST_GROUP_ID_YZ = 0xffff };
 
 static uint32_t mask_32(unsigned width)
 {

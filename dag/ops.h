@@ -326,6 +326,8 @@ enum {
     FLOAT_PRECISE = 8, /* no rewrite may change the result */
 };
 
+enum { LOCAL_ID_BITS = 10 }; /* of each axis in PACKED_LOCAL_ID */
+
 enum { DOT_A_SIGNED = 1, DOT_B_SIGNED = 2, DOT_SATURATE = 4 };
 
 typedef enum MemoryScope { SCOPE_INVOCATION, SCOPE_SUBGROUP, SCOPE_WORKGROUP, SCOPE_DEVICE } MemoryScope;

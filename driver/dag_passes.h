@@ -6,14 +6,17 @@
 #include "lower/passes.h"
 
 /* clang-format off */
-/*    name        function     only when optimizing */
-#define DAG_PASSES(X)                  \
-    X("unroll",   unroll_loops,   true)   \
-    X("promote",  promote_arrays, true)   \
-    X("simplify", combine_dag,    true)   \
-    X("lower",    lower_dag,      false)  \
-    X("combine",  combine_dag,    true)   \
-    X("sweep",    sweep_dag,      false)
+/*    name        function          only when optimizing */
+#define DAG_PASSES(X)                      \
+    X("unroll",   unroll_loops,     true)  \
+    X("promote",  promote_arrays,   true)  \
+    X("simplify", combine_dag,      true)  \
+    X("lower",    lower_dag,        false) \
+    X("reuse",    reuse_loads,      true)  \
+    X("flatten",  flatten_branches, true)  \
+    X("merge",    merge_accesses,   true)  \
+    X("combine",  combine_dag,      true)  \
+    X("sweep",    sweep_dag,        false)
 /* clang-format on */
 
 #endif

@@ -4,8 +4,6 @@
  * needs no exchange at all. */
 #include "lower/lowering.h"
 
-enum { LOCAL_ID_BITS = 10 };
-
 static Ref local_id(Lowering *lowering, unsigned axis)
 {
     Dag *dag = lowering->out;

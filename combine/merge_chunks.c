@@ -1,0 +1,185 @@
+/* Dividing a group of accesses into the widest ones that the hardware has.
+ *
+ * Bounds are checked for each dword of a wide access, so merging does not change which dwords are in range.
+ * Vector memory takes any alignment. Scalar loads need dwords, and LDS is slow unless aligned to the whole
+ * access; but it has a form that takes two pieces from different places. */
+#include "combine/merge_plan.h"
+
+#include <stdlib.h>
+
+enum {
+    WIDEST_VECTOR = 16,
+    WIDEST_SCALAR = 64,
+    LARGEST_VECTOR_GAP = 4,
+    LARGEST_SCALAR_GAP = 16,
+    FEWEST_NARROW_SCALARS = 4, /* each then needs an extraction, so fewer gain nothing */
+    PAIR_UNITS = 256,          /* each offset of a pair has 8 bits */
+    PAIR_STRIDE = 64,
+};
+
+typedef struct Division {
+    MergePlan *plan;
+    Op family;
+    Access place;
+    uint32_t root_alignment;
+    Member *members;
+    uint32_t count;
+} Division;
+
+/* A run of members, merged or alone. */
+typedef struct Piece {
+    uint32_t first, count, bytes;
+} Piece;
+
+static int compare_members(const void *left, const void *right)
+{
+    const Member *a = left, *b = right;
+
+    if (a->constant != b->constant)
+        return a->constant < b->constant ? -1 : 1;
+    return a->ref < b->ref ? -1 : a->ref > b->ref;
+}
+
+static uint32_t alignment_at(const Division *division, uint32_t constant)
+{
+    return UINT32_C(1) << trailing_zeros(division->root_alignment | constant);
+}
+
+/* A scalar load may read further than asked, if that cannot fault. */
+static uint32_t scalar_size(const Division *division, uint32_t start, uint32_t span)
+{
+    const Dag *dag = division->plan->dag;
+    const Interface *interface = &dag->shader->interface;
+    uint32_t size =
+        span == 12 && dag->shader->target.scalar_subword_loads ? span : UINT32_C(1) << bit_length(span - 1);
+    bool is_in_arguments = dag_op(dag, division->place.base) == OP_ARGUMENTS && !division->place.root &&
+                           start + size <= (interface->uses_group_count ? interface->argument_bytes
+                                                                        : interface->group_count_offset);
+
+    if (span % 4 != 0 || size - span > LARGEST_SCALAR_GAP)
+        return 0;
+    return size == span || is_in_arguments || division->family == OP_SBUFFER_LOAD ? size : 0;
+}
+
+/* The size of one access for `span` bytes from `start`, or 0 if there is none. */
+static uint32_t legal_size(const Division *division, uint32_t start, uint32_t span)
+{
+    uint32_t whole = UINT32_C(1) << bit_length(span - 1), alignment = alignment_at(division, start);
+
+    /* Of data[i - 1] and data[i], the first can lie before the buffer, and would take the second with it. */
+    if (start > INT32_MAX && start % division->root_alignment + span > division->root_alignment)
+        return 0;
+    if (op_is_scalar_load(division->family))
+        return scalar_size(division, start, span);
+    if (span != 2 && span % 4 != 0)
+        return 0;
+    if (division->place.space == SPACE_GLOBAL)
+        return span;
+    return alignment >= (division->place.space == SPACE_SHARED ? whole : MIN(whole, 4U)) ? span : 0;
+}
+
+static Piece longest_piece(const Division *division, uint32_t first)
+{
+    const Member *members = division->members;
+    bool is_scalar = op_is_scalar_load(division->family), is_store = op_is_family_store(division->family);
+    uint32_t start = members[first].constant, span = members[first].bytes, narrow = span < 4;
+    uint32_t gap = is_store ? 0 : is_scalar ? LARGEST_SCALAR_GAP : LARGEST_VECTOR_GAP;
+    Piece best = {first, 1, span};
+
+    if (is_scalar && narrow && (alignment_at(division, start) < 4 || division->family == OP_SLOAD))
+        return best;
+    for (uint32_t next = first + 1; next < division->count; next++) {
+        uint32_t position = members[next].constant - start, bytes = members[next].bytes;
+
+        /* A descriptor or address that keeps its alignment among the SGPRs can be used where it lands. */
+        if (position > span + gap || position + bytes > (is_scalar ? WIDEST_SCALAR : WIDEST_VECTOR) ||
+            position % MIN(bytes, is_scalar ? 16U : 4U) != 0)
+            break;
+        span = MAX(span, position + bytes);
+        narrow += bytes < 4;
+
+        uint32_t size = legal_size(division, start, span);
+
+        if (size && (!is_scalar || !narrow || narrow >= FEWEST_NARROW_SCALARS))
+            best = (Piece){first, next + 1 - first, size};
+    }
+    return best;
+}
+
+static void add_piece(const Division *division, Chunk *chunk, Piece piece)
+{
+    MergePlan *plan = division->plan;
+
+    for (uint32_t index = piece.first; index < piece.first + piece.count; index++) {
+        Member member = division->members[index];
+        bool is_better_site =
+            op_is_family_store(division->family) ? member.ref > chunk->site : member.ref < chunk->site;
+
+        member.position = chunk->bytes + member.constant - division->members[piece.first].constant;
+        VECTOR_PUSH(plan->arena, &plan->members, member);
+        plan->chunk_of[member.ref] = plan->chunks.count + 1;
+        chunk->site = !chunk->site || is_better_site ? member.ref : chunk->site;
+    }
+    chunk->member_count += piece.count;
+    chunk->bytes += piece.bytes;
+}
+
+static bool pair_reaches(uint32_t low, uint32_t high, uint32_t unit)
+{
+    return low % unit == 0 && high % unit == 0 && high / unit < PAIR_UNITS;
+}
+
+/* What the register must add so that both offsets fit. It is rounded, so that other pairs can share the sum.
+ */
+static bool find_pair_base(uint32_t low, uint32_t high, uint32_t bytes, uint32_t *base)
+{
+    const uint32_t bases[] = {0, low - low % (PAIR_UNITS * bytes), low % (PAIR_STRIDE * bytes)};
+
+    for (unsigned index = 0; index < COUNT_OF(bases); index++) {
+        *base = bases[index];
+        if (pair_reaches(low - *base, high - *base, bytes) ||
+            (high - *base <= UINT16_MAX && pair_reaches(low - *base, high - *base, PAIR_STRIDE * bytes)))
+            return true;
+    }
+    return false;
+}
+
+static bool can_pair(const Division *division, Piece first, Piece second, uint32_t *base)
+{
+    uint32_t low = division->members[first.first].constant, high = division->members[second.first].constant;
+
+    return division->place.space == SPACE_SHARED && first.bytes == second.bytes &&
+           (first.bytes == 4 || first.bytes == 8) && alignment_at(division, low | high) >= first.bytes &&
+           find_pair_base(low, high, first.bytes, base);
+}
+
+void divide_group(MergePlan *plan, Member *members, uint32_t count)
+{
+    const Node *node = dag_node(plan->dag, members[0].ref);
+    Division division = {
+        plan, access_family((Op)node->op), access_of(plan->dag, node), UINT32_C(1) << 31, members, count};
+
+    if (division.place.root)
+        division.root_alignment = known_alignment(known_bits(&plan->known, division.place.root));
+    qsort(members, count, sizeof *members, compare_members);
+    for (uint32_t next = 0; next < count;) {
+        Chunk chunk = {.first_member = plan->members.count};
+        Piece piece = longest_piece(&division, next), second = {0};
+
+        next += piece.count;
+        if (next < count && division.place.space == SPACE_SHARED)
+            second = longest_piece(&division, next);
+
+        bool is_pair = second.count && can_pair(&division, piece, second, &chunk.pair_base);
+
+        if (piece.count == 1 && !is_pair)
+            continue;
+        add_piece(&division, &chunk, piece);
+        if (is_pair) {
+            chunk.second_piece = piece.count;
+            add_piece(&division, &chunk, second);
+            next += second.count;
+        }
+        VECTOR_PUSH(plan->arena, &plan->chunks, chunk);
+    }
+}
