@@ -64,7 +64,7 @@ wavecc_statistics statistics_gather(const FinishedKernel *kernel, const Interfac
 
     memcpy(statistics.workgroup_size, interface->workgroup_size, sizeof statistics.workgroup_size);
     for (uint32_t i = 0; i < kernel->instruction_count; i++)
-        statistics.work_instructions += does_work(kernel->instructions[i].opcode);
+        statistics.work_instructions += does_work(kernel->instructions[i]->opcode);
     return statistics;
 }
 

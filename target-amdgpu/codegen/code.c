@@ -1,6 +1,9 @@
 /* Making Code. */
 #include "target-amdgpu/codegen/code.h"
 
+#include "target-amdgpu/isa/encoding.h"
+#include "target-amdgpu/isa/print.h"
+
 CodeWriter code_writer(MirFunction *function, uint32_t count)
 {
     CodeWriter writer = {.function = function};
@@ -33,4 +36,15 @@ Code *code_add_unary(CodeWriter *writer, Opcode opcode, Operand result, Operand 
     code->instruction.dst[0] = result;
     code->instruction.src[0] = source;
     return code;
+}
+
+void code_check(const MirFunction *function, const Instruction *instruction)
+{
+    Text text = {.arena = function->scratch};
+    Misfit misfit;
+
+    if (instruction_check(function->target, function->wave_size, instruction, &misfit))
+        return;
+    instruction_print(&text, function->target, instruction);
+    escape_bug(function->arena->escape, "%s: %s", text_terminated(&text), misfit.message);
 }

@@ -24,6 +24,9 @@ Code *code_add(CodeWriter *writer, Opcode opcode);
 void code_add_immediate(CodeWriter *writer, Opcode opcode, unsigned immediate);
 Code *code_add_unary(CodeWriter *writer, Opcode opcode, Operand result, Operand source);
 
+/* Leaves through escape_bug unless the instruction has an encoding. */
+void code_check(const MirFunction *function, const Instruction *instruction);
+
 static inline bool ranges_overlap(RegisterRange a, RegisterRange b)
 {
     return a.first < b.first + b.count && b.first < a.first + a.count;

@@ -13,7 +13,7 @@ enum { WORD_BYTES = 4 };
 typedef struct Emitter {
     MirFunction *function;
     VECTOR(uint32_t) words;
-    Instruction *instructions;
+    Instruction **instructions;
     EmittedInstruction *emitted;
     uint32_t *label_words;
     uint32_t program_counter; /* what the latest s_getpc_b64 gives, as an offset */
@@ -48,7 +48,7 @@ static CodeList lay_out(MirFunction *function)
 
             /* The blocks keep their own branches, which name blocks. */
             if (opcode_is(code->instruction.opcode, ISA_BRANCHES)) {
-                code = arena_copy(function->scratch, code, sizeof *code);
+                code = arena_copy(function->arena, code, sizeof *code);
                 code->instruction.label++;
             }
             code_keep(&writer, code);
@@ -123,12 +123,14 @@ static void refer_to_data(Emitter *emitter, const Code *code)
                 (ConstantReference){literal, (int32_t)addend, code->relocation == CODE_DATA_HIGH});
 }
 
-static void encode(Emitter *emitter, const Code *code)
+/* The check is made even without --verify: the encoder would turn a misfit into some other instruction. */
+static void encode(Emitter *emitter, Code *code)
 {
     MirFunction *function = emitter->function;
     uint32_t index = function->kernel.instruction_count++;
 
-    emitter->instructions[index] = code->instruction;
+    code_check(function, &code->instruction);
+    emitter->instructions[index] = &code->instruction;
     emitter->emitted[index] = (EmittedInstruction){
         emitter->words.count * WORD_BYTES, code->instruction.location, code->live_vgprs, code->live_sgprs};
     VECTOR_RESERVE(function->arena, &emitter->words, emitter->words.count + MAX_INSTRUCTION_WORDS);
@@ -143,7 +145,7 @@ static void encode(Emitter *emitter, const Code *code)
 
 static void resolve_branch(Emitter *emitter, uint32_t index)
 {
-    Instruction *branch = &emitter->instructions[index];
+    Instruction *branch = emitter->instructions[index];
     uint32_t word = emitter->emitted[index].offset / WORD_BYTES, encoding[MAX_INSTRUCTION_WORDS];
     int64_t distance = (int64_t)emitter->label_words[branch->label] - (word + 1);
 
@@ -182,7 +184,8 @@ void codegen_emit(MirFunction *function)
     kernel->target = function->target;
     kernel->wave_size = function->wave_size;
     kernel->vgprs = 1; /* the thread id is there, wanted or not */
-    kernel->instructions = emitter.instructions = ARENA_UNSET_ARRAY(function->arena, Instruction, code.count);
+    emitter.instructions = ARENA_UNSET_ARRAY(function->arena, Instruction *, code.count);
+    kernel->instructions = (const Instruction *const *)emitter.instructions;
     kernel->emitted = emitter.emitted = ARENA_UNSET_ARRAY(function->arena, EmittedInstruction, code.count);
     emitter.label_words = ARENA_UNSET_ARRAY(function->scratch, uint32_t, label_count + 1);
     VECTOR_RESERVE(function->arena, &emitter.words, 2 * code.count);
@@ -193,7 +196,7 @@ void codegen_emit(MirFunction *function)
             encode(&emitter, code.items[i]);
     }
     for (uint32_t i = 0; i < kernel->instruction_count; i++)
-        if (opcode_is(emitter.instructions[i].opcode, ISA_BRANCHES))
+        if (opcode_is(emitter.instructions[i]->opcode, ISA_BRANCHES))
             resolve_branch(&emitter, i);
     kernel->code = (String){(const char *)emitter.words.items, (size_t)emitter.words.count * WORD_BYTES};
     describe_occupancy(function);

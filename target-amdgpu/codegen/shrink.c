@@ -31,6 +31,11 @@ static bool same_register(const Operand *a, const Operand *b)
     return a->kind == OPERAND_REGISTER && b->kind == OPERAND_REGISTER && a->first == b->first;
 }
 
+static bool is_literal(const Operand *operand, Slot slot)
+{
+    return operand->kind == OPERAND_CONSTANT && !constant_is_inline(slot, operand->value);
+}
+
 static void adopt_if_short(const Target *target, Instruction *instruction, const Instruction *candidate)
 {
     if (opcode_exists(target, candidate->opcode) && instruction_fits_short_form(target, candidate))
@@ -53,6 +58,9 @@ static void shrink_multiply_add(const Target *target, Instruction *instruction, 
         candidate.opcode = forms->accumulating;
         sources[2] = (Operand){0};
     } else if (sources[2].kind == OPERAND_CONSTANT) {
+        if (is_literal(&sources[0], opcode_info(forms->general)->src[0]) &&
+            sources[0].value != sources[2].value)
+            return; /* the addend is inline now, and would be a second literal */
         candidate.opcode = forms->constant_addend;
     } else if (sources[0].kind == OPERAND_CONSTANT) {
         candidate.opcode = forms->constant_factor;
@@ -101,8 +109,7 @@ static void shrink_vector(const Target *target, Instruction *instruction)
 
 static bool is_short_literal(const Operand *operand)
 {
-    return operand->kind == OPERAND_CONSTANT && !constant_is_inline(SLOT_B32, operand->value) &&
-           (uint32_t)sign_extend(operand->value, 16) == operand->value;
+    return is_literal(operand, SLOT_B32) && (uint32_t)sign_extend(operand->value, 16) == operand->value;
 }
 
 static void use_immediate(Instruction *instruction, Opcode opcode, uint64_t value)

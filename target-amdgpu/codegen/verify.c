@@ -1,11 +1,9 @@
 /* The verifier: holds machine IR to the rules of mir.h, at whichever stage it is. */
 #include "target-amdgpu/codegen/passes.h"
 
-#include "support/bitset.h"
 #include "target-amdgpu/codegen/check.h"
+#include "target-amdgpu/codegen/code.h"
 #include "target-amdgpu/codegen/liveness.h"
-#include "target-amdgpu/isa/encoding.h"
-#include "target-amdgpu/isa/print.h"
 
 typedef struct Verifier {
     MirFunction *function;
@@ -148,7 +146,7 @@ static void verify_dominance(MirFunction *function)
     for (Bank bank = 0; bank < (Bank)ALLOCATED_BANKS; bank++)
         if (liveness_in(function, 0, bank)->count)
             escape_bug(function->arena->escape, "machine IR: %%%u is not defined on every path to its use",
-                   liveness_in(function, 0, bank)->items[0]);
+                       liveness_in(function, 0, bank)->items[0]);
     function->liveness = kept;
 }
 
@@ -158,17 +156,9 @@ static void verify_code(Verifier *verifier, const MirBlock *block)
 
     for (verifier->index = 0; verifier->index < block->code.count; verifier->index++) {
         const Instruction *instruction = &block->code.items[verifier->index]->instruction;
-        Misfit misfit;
 
-        if (instruction->opcode == NO_OPCODE)
-            continue;
-        if (!instruction_check(function->target, function->wave_size, instruction, &misfit)) {
-            Text text = {.arena = function->scratch};
-
-            instruction_print(&text, function->target, instruction);
-            text_format(&text, ": %s", misfit.message);
-            require(verifier, false, text_terminated(&text));
-        }
+        if (instruction->opcode != NO_OPCODE)
+            code_check(function, instruction);
         if (opcode_is(instruction->opcode, ISA_BRANCHES))
             require(verifier, lists(&block->successors[GRAPH_LINEAR], instruction->label),
                     "a branch has no edge");

@@ -30,7 +30,7 @@ typedef struct FinishedKernel {
 
     String code; /* branches resolved; without the s_code_end padding */
     uint32_t instruction_count;
-    const Instruction *instructions; /* as they were encoded */
+    const Instruction *const *instructions; /* as they were encoded */
     const EmittedInstruction *emitted;
 
     String constants; /* read-only data */

@@ -25,7 +25,8 @@ static uint32_t end_of(const FinishedKernel *kernel, uint32_t index)
 
 static uint32_t branch_target(const FinishedKernel *kernel, uint32_t index)
 {
-    return end_of(kernel, index) + (int32_t)sizeof(uint32_t) * (int16_t)kernel->instructions[index].immediate;
+    return end_of(kernel, index) +
+           (int32_t)sizeof(uint32_t) * (int16_t)kernel->instructions[index]->immediate;
 }
 
 static void number_labels(Lister *lister)
@@ -35,7 +36,7 @@ static void number_labels(Lister *lister)
     uint32_t count = 0;
 
     for (uint32_t i = 0; i < kernel->instruction_count; i++)
-        if (opcode_is(kernel->instructions[i].opcode, ISA_BRANCHES))
+        if (opcode_is(kernel->instructions[i]->opcode, ISA_BRANCHES))
             *integer_map_slot(lister->text->arena, &targets, branch_target(kernel, i)) = true;
     for (uint32_t i = 0; i < kernel->instruction_count; i++)
         if (integer_map_find(&targets, kernel->emitted[i].offset))
@@ -95,7 +96,7 @@ static void list_instruction(Lister *lister, uint32_t index)
 {
     const FinishedKernel *kernel = lister->kernel;
     const ConstantReference *references = kernel->constant_references.items;
-    Instruction instruction = kernel->instructions[index];
+    Instruction instruction = *kernel->instructions[index];
     uint32_t label = integer_map_find(&lister->labels, kernel->emitted[index].offset);
 
     if (label)
