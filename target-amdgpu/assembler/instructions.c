@@ -232,7 +232,7 @@ static void complete_constants(Assembler *as, Draft *draft)
         if (instruction->src[i].kind != OPERAND_CONSTANT || !draft->src_places[i])
             continue;
         complete_constant(as, draft, i, has_literal64);
-        if (folds && slot_is_float(slot))
+        if ((folds || instruction->dual) && slot_is_float(slot))
             fold_signs(slot, &instruction->src[i]);
     }
 }

@@ -31,6 +31,8 @@ static unsigned accepted_source(const Checker *checker, unsigned index)
         return accepted_scalar_source(info);
     if (slot == SLOT_MASK)
         return ACCEPT_SCALAR_REGISTER;
+    if (info->properties & ISA_REGISTER_SRC)
+        return ACCEPT_VGPRS | ACCEPT_SCALAR_REGISTER;
     if (slot_bank(slot) == SLOT_BANK_SCALAR) /* the lane that is read or written is never a literal */
         return index == 1 && info->properties & ISA_IGNORES_EXEC ? ACCEPT_SCALAR & ~ACCEPT_LITERAL
                                                                  : ACCEPT_SCALAR;
@@ -74,6 +76,12 @@ static bool check_modifiers(const Checker *checker, const Operand *operand, unsi
     return !refused || check_refuse(checker, operand, "this operand has no halves to choose from");
 }
 
+/* For a vector instruction whose result is one scalar value. */
+static bool takes_scalar_result(Opcode opcode, unsigned first)
+{
+    return opcode_is(opcode, ISA_CROSS_LANE) ? first != REGISTER_M0 : first < REGISTER_EXEC;
+}
+
 static bool check_results(const Checker *checker)
 {
     const Instruction *instruction = checker->instruction;
@@ -89,6 +97,10 @@ static bool check_results(const Checker *checker)
                             is_vector ? ACCEPT_VGPRS : ACCEPT_SCALAR_RESULT) ||
              !check_modifiers(checker, result, is_vector && slot_bits(slot) == 16 ? MODIFIER_HIGH : 0)))
             return false;
+        if (slot_bank(slot) == SLOT_BANK_SCALAR && slot != SLOT_MASK &&
+            !takes_scalar_result(instruction->opcode, result->first))
+            return check_refuse(checker, result,
+                                "this instruction cannot write that register; expected an SGPR");
     }
     return true;
 }
@@ -121,6 +133,8 @@ static bool check_sources(const Checker *checker)
                            accepted_source(checker, i)) ||
             !check_modifiers(checker, source, accepted_modifiers(instruction->opcode, i)))
             return false;
+        if (info->src[2] == SLOT_MASK && source->modifiers & MODIFIER_HIGH && !operand_is_vgpr(source))
+            return check_refuse(checker, source, "only a VGPR has halves to choose from here");
         if (info->properties & ISA_APART && operands_overlap(source, &instruction->dst[0]))
             return check_refuse(checker, source, "this source must not overlap the destination");
         if (slot == SLOT_PK_F32 && operand_is_scalar_register(source) &&

@@ -33,6 +33,7 @@ static FloatFormat float_format(Slot slot)
     switch (slot) {
     case SLOT_F16:
     case SLOT_PK_F16:
+    case SLOT_TWIN_F16:
     case SLOT_K_F16: return AS_F16;
     case SLOT_BF16:
     case SLOT_PK_BF16: return AS_BF16;
@@ -67,6 +68,8 @@ static unsigned inline_code(Slot slot, uint64_t value)
 
     if (slot_bank(slot) == SLOT_BANK_LITERAL)
         return CODE_LITERAL;
+    if (slot == SLOT_TWIN_F16)
+        return value >> 16 == (uint16_t)value ? inline_code(SLOT_PK_F16, (uint16_t)value) : CODE_LITERAL;
     for (unsigned i = 0; value > HIGHEST_INLINE && i < FLOAT_CODES; i++)
         if (inline_floats[i].bits[format] == value)
             return CODE_FIRST_FLOAT + i;
@@ -139,6 +142,8 @@ bool constant_decode(Slot slot, EncodedConstant encoded, Operand *operand)
         operand->value = encoded.literal;
     else
         return false;
+    if (slot == SLOT_TWIN_F16 && code < CODE_LITERAL64)
+        operand->value = (operand->value & UINT16_MAX) * 0x10001;
     operand->kind = OPERAND_CONSTANT;
     return true;
 }

@@ -65,6 +65,7 @@ typedef enum Family {
     X(PK_B16,        32, INTEGER,  ANY)     \
     X(PK_F16,        32, FLOAT,    ANY)     \
     X(PK_BF16,       32, FLOAT,    ANY)     \
+    X(TWIN_F16,      32, FLOAT,    ANY)     \
     X(PK_F32,        64, FLOAT,    ANY)     \
     X(MIX_F16,       32, FLOAT,    ANY)     \
     X(MIX_BF16,      32, FLOAT,    ANY)     \
@@ -79,7 +80,8 @@ typedef enum Family {
     X(K_F64,         64, FLOAT,    LITERAL) \
     X(VARIES,         0, INTEGER,  ANY)
 
-/* MASK has a bit per lane. VARIES is sized by the instruction's other fields, as an address is. */
+/* MASK has a bit per lane. VARIES is sized by the instruction's other fields, as an address is.
+ * TWIN_F16 is a PK_F16 in which an inline constant fills both halves, and not only the low one. */
 typedef enum Slot {
 #define X(name, ...) SLOT_##name,
     ISA_SLOTS(X)
@@ -130,7 +132,8 @@ static inline bool slot_is_mix(Slot slot)
     X(NAMES_HALVES, 26)    /* LLVM knows it only with v1.l and v1.h: see opcode_selects_halves */  \
     X(BARRIER_SRC, 27)     /* src0 names a barrier: it is M0 or an inline integer */               \
     X(NULL_SRC, 28)        /* src0 is always null */                                               \
-    X(PLAIN_NAME, 29)      /* LLVM writes it without _e32 and _e64 */
+    X(WAVE32_ONLY, 29)     /* has other operands in wave64, which the table does not give */       \
+    X(PLAIN_NAME, 30)      /* LLVM writes it without _e32 and _e64 */
 
 typedef enum Property {
 #define X(name, bit) ISA_##name = 1 << (bit),

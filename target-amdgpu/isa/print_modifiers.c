@@ -153,9 +153,12 @@ static void print_op_sel(const Printer *printer, const Instruction *instruction)
     for (unsigned i = 0; i < count; i++)
         if (operand_is_vgpr(&instruction->src[i]) && slot_bits(instruction_source_slot(instruction, i)) == 16)
             named |= 1U << i;
+    bool has_unnamed = high & ~named;
+
+    /* An accumulator has an entry as the last source too. */
     if (instruction->dst[0].modifiers & MODIFIER_HIGH)
-        high |= 1U << count;
-    if (printer->names_halves ? high & ~(named | 1U << count) : high)
+        high |= 1U << count | (opcode_is(instruction->opcode, ISA_READS_DST) ? 1U << (count - 1) : 0);
+    if (printer->names_halves ? has_unnamed : high != 0)
         print_list(printer, "op_sel", high, count + !opcode_selects_lanes(instruction->opcode), 1);
 }
 

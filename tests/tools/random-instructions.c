@@ -77,11 +77,12 @@ static Operand random_constant(Generator *generator, Slot slot)
 
     if (one_in(generator, 2) && slot_bank(slot) != SLOT_BANK_LITERAL) {
         constant_decode(slot,
-                        (EncodedConstant){one_in(generator, 2) ? CODE_ZERO + below(generator, 81)
-                                                               : CODE_FIRST_FLOAT + below(generator, 9),
+                        (EncodedConstant){one_in(generator, 2)
+                                              ? CODE_ZERO + below(generator, 81)
+                                              : CODE_FIRST_FLOAT + below(generator, slot == SLOT_B16 ? 8 : 9),
                                           0},
                         &operand);
-        if (bits == 32 && one_in(generator, 8))
+        if (bits == 32 && slot != SLOT_PK_F16 && slot != SLOT_TWIN_F16 && one_in(generator, 8))
             operand.modifiers = MODIFIER_LITERAL;
     } else if (bits == 64 && !one_in(generator, 3)) {
         constant_decode(slot,
@@ -267,6 +268,8 @@ static bool suits_llvm(const Generator *generator, const Instruction *instructio
     if (opcode_accesses(opcode, MEMORY_SAMPLER) && instruction->dst[0].kind == OPERAND_NONE && dmask != 0x1 &&
         dmask != 0x3 && dmask != 0xf)
         return false;
+    if (opcode_accesses(opcode, MEMORY_GATHER) && instruction->image.d16 && instruction->memory.reports_fault)
+        return false;
     /* LLVM takes an atomic's hint 3 for a bypass, and has too few address sizes for samples of multisample
      * arrays. */
     if (opcode_accesses(opcode, MEMORY_ATOMIC) && memory_encoded_hint(instruction) == 3 &&
@@ -330,7 +333,8 @@ static bool is_wanted(const Generator *generator, Opcode opcode)
 {
     bool lacks_syntax = !opcode_selects_halves(generator->target, opcode);
 
-    if (!opcode_exists(generator->target, opcode))
+    if (!opcode_exists(generator->target, opcode) ||
+        (generator->wave_size == 64 && opcode_is(opcode, ISA_WAVE32_ONLY)))
         return false;
     return generator->wants_halves ? lacks_syntax && has_halves(opcode)
                                    : !(lacks_syntax && opcode_is(opcode, ISA_NAMES_HALVES));
