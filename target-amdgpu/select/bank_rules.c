@@ -64,7 +64,7 @@ static const BankRule rules[OP_COUNT][MAX_RULES] = {
     [OP_UNDEFINED]         = MOVE,
     [OP_SELECT]            = MOVE,
     [OP_EXTRACT]           = MOVE,
-    [OP_CONCAT]            = MOVE,
+    [OP_CONCAT]            = {SALU(DATA, SEVERAL), VALU(WORD, SEVERAL), RULE(DATA, ANY, VGPR, SEVERAL, COPY)},
     [OP_ANY_EXTEND]        = MOVE,
     [OP_POINTER]           = MOVE,
 

@@ -151,8 +151,10 @@ static void spare_copy(Placer *placer, Ref ref)
     Placement *placement = &placer->placements[ref];
     Refs operands = node_operands(placer->dag, node);
 
-    if (general && general->opcode != NO_OPCODE && !demand->has_scalar_use && !demand->wants_sgpr &&
-        node->type != VALUE_B64)
+    bool costs_no_more =
+        general && (node->op == OP_CONCAT || (general->opcode != NO_OPCODE && node->type != VALUE_B64));
+
+    if (costs_no_more && !demand->has_scalar_use && !demand->wants_sgpr)
         placement->rule = general;
     for (uint32_t i = 0; i < operands.count; i++)
         if (!placement->rule || rule_fetch(placement->rule, node, i) != FETCH_COPY)

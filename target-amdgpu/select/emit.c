@@ -86,7 +86,13 @@ static void legalize_sources(Selector *selector, Opcode opcode, MirOperand *sour
 
     if (!opcode_is_valu(opcode))
         bus.width = MAX_ALU_SOURCES;
-    /* The sources that cannot be VGPRs get on the bus first. */
+    for (unsigned i = 0; i < count; i++) {
+        if (slot_bank(info->src[i]) == SLOT_BANK_LITERAL) {
+            bus.values[bus.count++] = sources[i];
+            bus.has_literal = true;
+        }
+    }
+    /* The sources that cannot be VGPRs get on the bus before the rest. */
     for (unsigned i = 0; i < count; i++) {
         if (sources[i].kind == MIR_UNDEFINED)
             sources[i] = mir_constant(0, sources[i].size);

@@ -47,6 +47,7 @@ static MirOperand select_node(Selector *selector, Ref ref)
     DAG_FLOAT_OPS(CASE)         return select_float(selector, ref);
     DAG_SUBGROUP_OPS(CASE)      return select_lane_move(selector, ref);
     DAG_TARGET_MEMORY_OPS(CASE) return select_access(selector, ref);
+    DAG_IMAGE_OPS(CASE)         return select_image(selector, ref);
     case OP_SELECT:             return select_choice(selector, ref);
     case OP_EXTRACT:            return select_extract(selector, ref);
     case OP_CONCAT:             return select_concat(selector, ref);

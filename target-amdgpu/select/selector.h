@@ -361,6 +361,7 @@ MirOperand select_packed(Selector *selector, Ref ref);
 MirOperand select_lane_move(Selector *selector, Ref ref);
 MirOperand select_reduction(Selector *selector, Ref ref);
 MirOperand select_access(Selector *selector, Ref ref);
+MirOperand select_image(Selector *selector, Ref ref);
 void select_fence(Selector *selector, Ref ref);
 void select_barrier(Selector *selector);
 
