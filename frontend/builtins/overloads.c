@@ -89,7 +89,7 @@ static bool bind_shapes(const Builtin *row, const BuiltinQuery *query, Binding *
 
 /* Extensions */
 
-/* The storage extensions allow narrow types in variables, but not in calls. */
+/* A narrow result needs its type to be more than storage. The checker has seen to the arguments. */
 static Extension extension_for_arithmetic(const Language *language, const Type *type)
 {
     if (!type_is_basic(type) || language_has(language, GL_EXT_shader_explicit_arithmetic_types))
@@ -117,8 +117,6 @@ static Extension missing_extension(const Language *language, const Signature *si
 
     if (language_has(language, extension))
         extension = extension_for_arithmetic(language, signature->result);
-    for (uint32_t index = 0; index < signature->parameter_count && language_has(language, extension); index++)
-        extension = extension_for_arithmetic(language, parameter_type(signature, index));
     return language_has(language, extension) ? NO_EXTENSION : extension;
 }
 

@@ -4,6 +4,7 @@
  * those that stays within the bound of Vulkan's precision table, which is given beside it. */
 #include "frontend/builtins/formulas.h"
 
+#include <float.h>
 #include <math.h>
 
 static Ref expand_radians(Slice *slice)
@@ -129,17 +130,25 @@ static Ref expand_atan(Slice *slice)
     return narrow(slice, copy_sign(dag, quadrant_angle(dag, ratio, is_steep), x));
 }
 
-/* The reciprocal of the larger coordinate must be neither infinite nor flushed to zero. Keeping the divisor
- * above 2^-126 makes the origin's angle 0. Above 2^126, where Vulkan asks nothing of a division, the ratio
- * is only kept between 0 and 1. */
+/* smaller / larger, for any two magnitudes. The reciprocal of a divisor above 2^126 would be flushed to zero,
+ * so large ones are scaled down first. The origin gives 0, and two infinities give 1. */
+static Ref safe_ratio(Dag *dag, Ref smaller, Ref larger)
+{
+    Ref one = float_like(dag, larger, 1), quarter = float_like(dag, larger, 0.25);
+    Ref scale = choose(dag, dag_binary(dag, OP_FLT, one, larger), quarter, one);
+    Ref divisor = with_float(dag, OP_FMAX, multiply(dag, larger, scale), FLT_MIN);
+    Ref dividend = multiply(dag, smaller, scale);
+
+    return dag_binary(dag, OP_FMIN, multiply(dag, dividend, dag_unary(dag, OP_RCP, divisor)), one);
+}
+
 static Ref expand_atan2(Slice *slice)
 {
     Dag *dag = slice->dag;
     Ref y = widen(slice, 0), x = widen(slice, 1);
     Ref height = dag_unary(dag, OP_FABS, y), width = dag_unary(dag, OP_FABS, x);
     Ref smaller = dag_binary(dag, OP_FMIN, height, width);
-    Ref larger = with_float(dag, OP_FMAX, dag_binary(dag, OP_FMAX, height, width), 0x1p-126);
-    Ref ratio = with_float(dag, OP_FMIN, multiply(dag, smaller, dag_unary(dag, OP_RCP, larger)), 1);
+    Ref ratio = safe_ratio(dag, smaller, dag_binary(dag, OP_FMAX, height, width));
     Ref angle = quadrant_angle(dag, ratio, dag_binary(dag, OP_FLT, width, height));
     Ref mirrored = subtract(dag, float_like(dag, x, M_PI), angle);
 

@@ -35,7 +35,7 @@ static bool read_condition(Preprocessor *preprocessor, const char *directive)
     Token token = expand_token(preprocessor);
     int64_t value;
 
-    if (!expression_evaluate(preprocessor, &token, &value))
+    if (!condition_evaluate(preprocessor, &token, &value))
         return false;
     directive_expect_end(preprocessor, token, directive);
     return value != 0;
@@ -205,7 +205,7 @@ static bool read_line_operand(Preprocessor *preprocessor, Token *token, uint32_t
     Location location = token->location;
     int64_t value;
 
-    if (!expression_evaluate(preprocessor, token, &value))
+    if (!condition_evaluate(preprocessor, token, &value))
         return false;
     if (value < 0 || value > INT32_MAX) {
         diagnose_error(preprocessor->diagnostics, location, "#line expects numbers from 0 to %d", INT32_MAX);

@@ -135,9 +135,9 @@ Tokens expand_take_buffer(Preprocessor *preprocessor);
 void expand_return_buffer(Preprocessor *preprocessor, Tokens buffer);
 void expand_insert(Preprocessor *preprocessor, Tokens buffer, Location location); /* to be read next */
 
-/* expression.c: reads an integer expression that starts with `*token`, and leaves there the token after it.
+/* condition.c: reads an integer expression that starts with `*token`, and leaves there the token after it.
  * Returns false if it reported an error. */
-bool expression_evaluate(Preprocessor *preprocessor, Token *token, int64_t *value);
+bool condition_evaluate(Preprocessor *preprocessor, Token *token, int64_t *value);
 
 /* print.c: passes a directive on to the text, if there is one. */
 void print_directive(Preprocessor *preprocessor, Location location, const char *format, ...)

@@ -199,7 +199,7 @@ static Piece *between_barriers(Generator *generator)
 
 Piece *make_collective_statement(Generator *generator)
 {
-    bool uses_subgroups = generator->habits & 8;
+    bool uses_subgroups = generator->habits & HABIT_SUBGROUPS;
     bool may_nest = generator->statements_left && generator->context.depth < MOST_DEPTH;
     unsigned choice = below(generator, 20);
     Piece *piece = NULL;

@@ -212,7 +212,7 @@ static uint64_t choose_number(Generator *generator, Choice choice, Kind kind, un
 
     switch (choice) {
     case SHIFT: return one_in(generator, 2) ? below(generator, bits) : 8 * below(generator, bits / 8);
-    case DIVISOR: return MAX(random_pattern(generator, bits) & low_mask(bits - 2), 1) + !one_in(generator, 2);
+    case DIVISOR: return 1 + ((random_pattern(generator, bits) - 1) & low_mask(bits - 2));
     case LOW_MASK:
         return low_mask(one_in(generator, 2) ? 1 + below(generator, bits)
                                              : 8 + 8 * below(generator, bits / 8));

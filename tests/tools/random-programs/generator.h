@@ -39,6 +39,16 @@ typedef struct Context {
 
 enum { SHARED_SLICE = 4 /* elements */ };
 
+/* The lowest bits of Generator.habits. The others favour kinds of statement and operation. */
+enum {
+    HABIT_REFERENCES = 1,
+    HABIT_VECTORS = 2,
+    HABIT_UNIFORM = 4,
+    HABIT_SUBGROUPS = 8,
+    HABIT_WINDOWS = 16,
+    HABIT_ROUNDING = 32
+};
+
 typedef struct Generator {
     Arena *arena;
     uint64_t random;

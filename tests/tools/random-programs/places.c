@@ -154,11 +154,21 @@ static Piece *make_table_place(Generator *generator, Shape shape, unsigned depth
                      make_index(generator, areas[TABLE].head_bytes / 16 - (run - 1), depth));
 }
 
+/* An array of buffers whose elements are overlapping windows on INPUT. */
+static Piece *make_window_place(Generator *generator, Shape shape, unsigned depth, unsigned run)
+{
+    Piece *place = piece_new(generator, ROLE_FIXED, shape, "windows[nonuniformEXT($1)].at[$0]",
+                             FORMAT("((u32 *)(memory[%d] + %d * ($1)))[$0]", INPUT, WINDOW_STEP));
+
+    piece_add(generator, place, make_index(generator, WINDOW_STEP - (run - 1), depth));
+    return piece_add(generator, place, make_index(generator, WINDOWS, depth));
+}
+
 static Area choose_area(Generator *generator, Kind kind, Access access)
 {
     if (kind_is_float(kind))
         return HALVES + (kind - F16);
-    if ((generator->habits & 1) && one_in(generator, 4))
+    if ((generator->habits & HABIT_REFERENCES) && one_in(generator, 4))
         return FAR;
     return access == READING && !one_in(generator, 4) ? INPUT : OUTPUT;
 }
@@ -171,6 +181,9 @@ Piece *make_memory_place(Generator *generator, Shape shape, Access access, unsig
         return make_shared_place(generator, shape, depth, run);
     if (access == READING && shape.kind == U32 && shape.size != 2 && one_in(generator, 6))
         return make_table_place(generator, shape, depth, run);
+    if (access == READING && shape.kind == U32 && shape.size == 1 && (generator->habits & HABIT_WINDOWS) &&
+        one_in(generator, 6))
+        return make_window_place(generator, shape, depth, run);
 
     Area area = choose_area(generator, shape.kind, access);
     const AreaInfo *info = &areas[area];

@@ -81,6 +81,9 @@ extern const AreaInfo areas[AREA_COUNT];
 
 enum { GROUPS = 2, PUSH_WORDS = 6 /* and then the address of FAR */ };
 
+/* An array of buffers, bound after the areas. Each element sees INPUT from a step further on. */
+enum { WINDOWS_BINDING = AREA_COUNT, WINDOWS = 4, WINDOW_STEP = 256 };
+
 typedef struct Program {
     uint64_t seed;
     unsigned width, height; /* of a workgroup */

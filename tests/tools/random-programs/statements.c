@@ -69,10 +69,11 @@ static Piece *declare_array(Generator *generator, Variable variable)
 Piece *make_declaration(Generator *generator)
 {
     Variable variable = new_variable(generator, one_in(generator, 10) ? BOOL : random_kind(generator));
-    unsigned form = variable.kind == BOOL ? 0 : below(generator, generator->habits & 2 ? 10 : 7);
+    unsigned form = variable.kind == BOOL ? 0 : below(generator, generator->habits & HABIT_VECTORS ? 10 : 7);
     Piece *declaration;
 
-    generator->wants_uniform = variable.is_uniform = one_in(generator, generator->habits & 4 ? 2 : 5);
+    generator->wants_uniform = variable.is_uniform =
+        one_in(generator, generator->habits & HABIT_UNIFORM ? 2 : 5);
     if (form == 6) {
         declaration = declare_array(generator, variable);
     } else {
@@ -162,6 +163,53 @@ static Piece *assign_precisely(Generator *generator)
     return piece_add(generator, piece, make_value(generator, scalar(I32)));
 }
 
+/* A conversion that rounds by the mode of its block, next to arithmetic that must keep the default. */
+static Piece *assign_rounded(Generator *generator)
+{
+    static const char *const modes[][2] = {{"rtz", "0"}, {"rtn", "0"}, {"rtp", "1"}};
+    const char *const *mode = modes[below(generator, COUNT_OF(modes))];
+    const Variable *variable = find_variable(generator, U32, WRITING);
+
+    if (!variable || variable->length || !(generator->habits & HABIT_ROUNDING))
+        return NULL;
+
+    Piece *piece = statement(
+        generator, scalar(U32),
+        FORMAT(
+            "{\nuint whole = $0;\n{\n#pragma wavecc round(%s)\n%s = floatBitsToUint(float(whole));\n}\n}\n",
+            mode[0], variable->glsl),
+        FORMAT("%s = bits_of(round_to_float($0, %s));\n", variable->c, mode[1]));
+
+    return piece_add(generator, piece, make_value(generator, scalar(U32)));
+}
+
+/* A sum of products over a loop, as in a matrix product. Its terms are small enough for it to be exact. */
+static Piece *accumulate(Generator *generator)
+{
+    enum { TERM_BITS = 2 };
+    const Variable *result = find_variable(generator, F16 + below(generator, F64 - F16 + 1), WRITING);
+
+    if (!result || result->length)
+        return NULL;
+
+    Variable counter = new_variable(generator, U32);
+    const char *name = counter.glsl, *loop = FORMAT("for (uint %s = 0u; %s < @Nu; %s++)", name, name, name);
+    Piece *piece = statement(
+        generator, scalar(result->kind),
+        FORMAT("{\n@T sum = @T(0);\n%s sum += $0 * $1;\n%s = fract(sum * @T(0.0625)) * @T(16);\n}\n", loop,
+               result->glsl),
+        FORMAT("{ @T sum = 0; %s sum += $0 * $1; %s = fraction(sum / 16) * 16; }\n", loop, result->c));
+    unsigned bound = (kinds[result->kind].exact_bits - TERM_BITS) / 2;
+
+    counter.is_constant = counter.is_uniform = true;
+    piece->number = counter.limit = 1 + below(generator, 1 << TERM_BITS);
+    VECTOR_PUSH(generator->arena, &generator->variables, counter);
+    for (unsigned factor = 0; factor < 2; factor++)
+        piece_add(generator, piece, make_expression(generator, piece->shape, bound, below(generator, 2)));
+    generator->variables.count--;
+    return piece;
+}
+
 static Piece *call(Generator *generator)
 {
     if (!generator->functions.count || !generator->calls_left || !may_store(generator))
@@ -201,9 +249,10 @@ static Piece *displace(Generator *generator, const Piece *place, unsigned distan
         piece_add(generator, piece_fixed(generator, "$0 + @Nu", "$0 + @Nu"), place->children.items[0]);
 
     index->number = distance;
-    moved->children.count = moved->children.capacity = 0;
-    moved->children.items = NULL;
-    return piece_add(generator, moved, index);
+    moved->children.items =
+        arena_copy(generator->arena, place->children.items, place->children.count * sizeof(Piece *));
+    moved->children.items[0] = index;
+    return moved;
 }
 
 /* One store, or several to neighbouring places in some order. */
@@ -488,6 +537,8 @@ Piece *make_statement(Generator *generator)
         {swap, 2, false},
         {assign_precisely, 1, false},
         {call, 6, false},
+        {assign_rounded, 3, false},
+        {accumulate, 3, false},
         {store, 7, false},
         {load_run, 3, false},
         {count, 1, false},

@@ -112,6 +112,13 @@ static bool emulate(Run *run, wavecc_bytes object)
     for (Area area = 0; area < PUSH; area++)
         VECTOR_PUSH(run->arena, &launch.bindings,
                     (Binding){.binding = area, .memory = run->memory[area], .size = run->memory[area]->size});
+    for (uint32_t element = 0; element < WINDOWS; element++)
+        VECTOR_PUSH(run->arena, &launch.bindings,
+                    (Binding){.binding = WINDOWS_BINDING,
+                              .element = element,
+                              .memory = run->memory[INPUT],
+                              .offset = element * WINDOW_STEP,
+                              .size = WINDOW_STEP * sizeof(uint32_t)});
     run->dispatch = (Dispatch){.object = kernel.object,
                                .kernel = kernel.kernel,
                                .options = {.threads = 1,

@@ -151,6 +151,7 @@ void program_write_glsl(const Program *program, Text *text)
                                              "EXT_control_flow_attributes",
                                              "EXT_buffer_reference",
                                              "EXT_integer_dot_product",
+                                             "EXT_nonuniform_qualifier",
                                              "EXT_shader_atomic_int64",
                                              "EXT_shader_subgroup_extended_types_int8",
                                              "EXT_shader_subgroup_extended_types_int16",
@@ -178,6 +179,9 @@ void program_write_glsl(const Program *program, Text *text)
                 PUSH_WORDS);
     text_format(text, "layout(binding = %d) uniform Table { uvec4 table[%u]; };\n", TABLE,
                 areas[TABLE].head_bytes / 16);
+    if (strstr(code.bytes, "windows["))
+        text_format(text, "layout(binding = %d) readonly buffer Window { uint at[]; } windows[%d];\n",
+                    WINDOWS_BINDING, WINDOWS);
     for (Area area = INPUT; area <= COUNTERS; area++)
         for (Kind kind = I8; kind <= F64; kind++)
             for (unsigned size = 1;
@@ -224,6 +228,8 @@ void program_write_prelude(Text *text)
         "#define DOT(k) static u32 k##dot(u32 a, u32 b) { u32 s = 0; for (int i = 0; i < 32; i += 8)"
         " s += k##field(a, i, 8) * k##field(b, i, 8); return s; }\n"
         "DOT(i) DOT(u)\n"
+        "static float round_to_float(u32 a, int up) { u64 low = a >> 24 ? (1u << (highest(a) - 23)) - 1 : 0;"
+        " return (double)((a + (up ? low : 0)) & ~low); }\n"
         "static u32 bits_of(float a) { union { float f; u32 u; } both = {a}; return both.u; }\n"
         "static double from_half(u16 h) { return h & 0x7fff ? ldexp((h & 0x8000 ? -1 : 1) * (0x400 | (h & "
         "0x3ff)),"
