@@ -77,7 +77,7 @@ static unsigned accepted_source(const Target *target, const OpcodeInfo *info, un
     if (info->family == FAMILY_FLAT && !target_has(target, FEATURE_SCALE_OFFSET))
         return ACCEPT_NOTHING;
     if (info->family >= FAMILY_FLAT && info->family <= FAMILY_GLOBAL)
-        return ACCEPT_SGPRS | ACCEPT_NOTHING;
+        return ACCEPT_SGPRS | ACCEPT_NOTHING | (info->family == FAMILY_SCRATCH ? ACCEPT_SPECIAL : 0);
     if (index == SRC_BASE || info->family == FAMILY_IMAGE)
         return ACCEPT_SGPRS;
     return ACCEPT_SCALAR_RESULT | ACCEPT_NOTHING |
@@ -194,5 +194,7 @@ bool check_memory(const Checker *checker)
                                                         memory_source_count(checker->target, instruction, i),
                                                         accepted_source(checker->target, info, i)))
             return false;
+    if (info->family == FAMILY_SCRATCH && instruction->src[SRC_BASE].first == REGISTER_EXEC_HI)
+        return check_refuse(checker, &instruction->src[SRC_BASE], "expected one SGPR");
     return check_result(checker);
 }

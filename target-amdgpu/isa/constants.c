@@ -45,6 +45,13 @@ static FloatFormat float_format(Slot slot)
     }
 }
 
+static uint64_t inline_float(Slot slot, unsigned index)
+{
+    uint64_t bits = inline_floats[index].bits[float_format(slot)];
+
+    return slot == SLOT_TWIN_F16 ? bits << 16 | bits : bits;
+}
+
 static unsigned constant_bits(Slot slot)
 {
     return float_format(slot) == AS_F64 ? 64 : slot_bits(slot) == 16 ? 16 : 32;
@@ -64,14 +71,11 @@ static Slot slot_as_read(Slot slot, const Operand *operand)
 static unsigned inline_code(Slot slot, uint64_t value)
 {
     int64_t integer = sign_extend(value, constant_bits(slot));
-    FloatFormat format = float_format(slot);
 
     if (slot_bank(slot) == SLOT_BANK_LITERAL)
         return CODE_LITERAL;
-    if (slot == SLOT_TWIN_F16)
-        return value >> 16 == (uint16_t)value ? inline_code(SLOT_PK_F16, (uint16_t)value) : CODE_LITERAL;
     for (unsigned i = 0; value > HIGHEST_INLINE && i < FLOAT_CODES; i++)
-        if (inline_floats[i].bits[format] == value)
+        if (inline_float(slot, i) == value)
             return CODE_FIRST_FLOAT + i;
     if (integer > HIGHEST_INLINE || integer < LOWEST_INLINE)
         return CODE_LITERAL;
@@ -135,15 +139,13 @@ bool constant_decode(Slot slot, EncodedConstant encoded, Operand *operand)
     else if (code >= CODE_MINUS_ONE && code < CODE_MINUS_ONE - LOWEST_INLINE)
         operand->value = ~(uint64_t)(code - CODE_MINUS_ONE) & low_mask(constant_bits(slot));
     else if (code >= CODE_FIRST_FLOAT && code <= CODE_LAST_FLOAT)
-        operand->value = inline_floats[code - CODE_FIRST_FLOAT].bits[float_format(slot)];
+        operand->value = inline_float(slot, code - CODE_FIRST_FLOAT);
     else if (code == CODE_LITERAL)
         operand->value = widen_literal(slot, (uint32_t)encoded.literal);
     else if (code == CODE_LITERAL64)
         operand->value = encoded.literal;
     else
         return false;
-    if (slot == SLOT_TWIN_F16 && code < CODE_LITERAL64)
-        operand->value = (operand->value & UINT16_MAX) * 0x10001;
     operand->kind = OPERAND_CONSTANT;
     return true;
 }

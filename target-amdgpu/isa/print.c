@@ -108,7 +108,7 @@ static void print_constant(Printer *printer, Slot slot, const Operand *operand)
         print_double(printer->text, operand->value);
     else if (constant.code >= CODE_LITERAL64)
         print_literal(printer, slot, operand, constant);
-    else if (slot == SLOT_TWIN_F16) /* where 1.0 would be the literal 0x00003c00 */
+    else if (constant.code >= CODE_FIRST_FLOAT && slot == SLOT_TWIN_F16) /* where 1.0 would be the literal 0x00003c00 */
         text_format(printer->text, "0x%" PRIx64, operand->value);
     else if (constant.code >= CODE_FIRST_FLOAT)
         text_append(printer->text, constant_float_text(slot, constant.code));
