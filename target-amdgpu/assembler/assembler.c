@@ -10,7 +10,7 @@ static void read_ahead(Arena *arena, String source, AssemblerOptions *options)
         const Lexeme *line = scanner.line.items;
 
         if (!options->target && string_is(line[0].text, ".amdgcn_target") && line[1].kind == LEXEME_STRING)
-            options->target = target_in_triple((String){line[1].text.bytes + 1, line[1].text.length - 2});
+            options->target = as_target_in_triple((String){line[1].text.bytes + 1, line[1].text.length - 2});
         if (!options->wave_size && string_is(line[0].text, ".amdhsa_wavefront_size32"))
             options->wave_size = string_is(line[1].text, "0") ? 64 : 32;
     }
@@ -22,7 +22,7 @@ static void read_ahead(Arena *arena, String source, AssemblerOptions *options)
 
 static AssemblerSymbol *start_count(Assembler *as, const char *name)
 {
-    AssemblerSymbol *symbol = symbol_named(as, string_from(name));
+    AssemblerSymbol *symbol = as_symbol_named(as, string_from(name));
 
     symbol->is_known = true;
     return symbol;
@@ -30,38 +30,38 @@ static AssemblerSymbol *start_count(Assembler *as, const char *name)
 
 static void parse_label(Assembler *as)
 {
-    const char *place = parser_place(as);
+    const char *place = as_place(as);
     uint64_t number = 0;
     bool is_local = lexeme_integer(*as->next, &number);
     AssemblerSymbol *label =
-        is_local ? symbol_for_local_label(as, number) : symbol_named(as, parser_name(as));
+        is_local ? as_symbol_for_local_label(as, number) : as_symbol_named(as, as_name(as));
 
     if (is_local)
-        parser_take(as);
-    parser_expect(as, ":");
+        as_take(as);
+    as_expect(as, ":");
     if (label->is_label || label->definition)
-        parser_fail(as, place, "'%.*s' is already defined", BRIEFLY(label->name));
+        as_fail(as, place, "'%.*s' is already defined", BRIEFLY(label->name));
     else
-        emit_label(as, label);
+        as_emit_label(as, label);
 }
 
 static void parse_statement(Assembler *as)
 {
-    while (!parser_at_end(as) && parser_sees(as, 1, ":"))
+    while (!as_at_end(as) && as_sees(as, 1, ":"))
         parse_label(as);
-    if (parser_at_end(as))
+    if (as_at_end(as))
         return;
     if (as->next->kind != LEXEME_WORD) {
-        parser_expected(as, "an instruction, a directive or a label");
-    } else if (parser_sees(as, 1, "=")) {
-        String name = parser_name(as);
+        as_expected(as, "an instruction, a directive or a label");
+    } else if (as_sees(as, 1, "=")) {
+        String name = as_name(as);
 
-        parser_take(as);
-        symbol_assign(as, name, expression_parse(as));
-    } else if (*parser_place(as) == '.') {
-        parse_directive(as);
+        as_take(as);
+        as_symbol_assign(as, name, as_expression_parse(as));
+    } else if (*as_place(as) == '.') {
+        as_parse_directive(as);
     } else {
-        parse_instruction(as);
+        as_parse_instruction(as);
     }
 }
 
@@ -102,15 +102,15 @@ String assemble(Arena *arena, Diagnostics *diagnostics, String source, Location 
         diagnose_fatal(diagnostics, NO_LOCATION,
                        "%s has only 256 VGPRs, so there is nothing for --lower-vgpr-msb to do",
                        as.target->name);
-    section_switch(&as, string_from(".text"), SECTION_CODE);
-    mnemonics_start(&as);
+    as_switch_section(&as, string_from(".text"), SECTION_CODE);
+    as_index_mnemonics(&as);
     as.next_free_vgpr = start_count(&as, ".amdgcn.next_free_vgpr");
     as.next_free_sgpr = start_count(&as, ".amdgcn.next_free_sgpr");
-    while (parser_next_line(&as))
+    while (as_next_line(&as))
         parse_statement(&as);
-    emit_waiting(&as);
+    as_emit_waiting(&as);
     if (!diagnostics->error_count)
-        link_sections(&as);
+        as_link_sections(&as);
     if (diagnostics->error_count)
         return (String){"", 0};
     return options.shows_encoding ? show_encodings(&as) : object_write(arena, &as.object);

@@ -14,83 +14,83 @@ enum { OLDEST_CODE_OBJECT = 4, NEWEST_CODE_OBJECT = 6 };
 static void skip_line(Assembler *as, unsigned unused)
 {
     (void)unused;
-    while (!parser_at_end(as))
-        parser_take(as);
+    while (!as_at_end(as))
+        as_take(as);
 }
 
 static void parse_integers(Assembler *as, unsigned size)
 {
-    while (!parser_at_end(as)) {
-        emit_value(as, expression_parse(as), size);
-        if (!parser_at_end(as))
-            parser_expect(as, ",");
+    while (!as_at_end(as)) {
+        as_emit_value(as, as_expression_parse(as), size);
+        if (!as_at_end(as))
+            as_expect(as, ",");
     }
 }
 
 static void parse_reals(Assembler *as, unsigned size)
 {
     do {
-        bool is_negative = parser_accept(as, "-");
+        bool is_negative = as_accept(as, "-");
         double number = 0;
         uint64_t whole = 0;
 
         if (lexeme_integer(*as->next, &whole))
             number = (double)whole;
         else if (!lexeme_real(*as->next, &number))
-            parser_expected(as, "a number");
-        parser_take(as);
+            as_expected(as, "a number");
+        as_take(as);
         number = is_negative ? -number : number;
-        emit_repeated(as, size == sizeof number ? double_to_bits(number) : float_to_bits((float)number), size,
-                      1);
-    } while (parser_accept(as, ","));
+        as_emit_repeated(as, size == sizeof number ? double_to_bits(number) : float_to_bits((float)number),
+                         size, 1);
+    } while (as_accept(as, ","));
 }
 
 static void parse_strings(Assembler *as, unsigned terminators)
 {
     do {
-        String string = parser_string(as);
+        String string = as_string(as);
 
-        emit_bytes(as, string.bytes, string.length + terminators);
-    } while (parser_accept(as, ","));
+        as_emit_bytes(as, string.bytes, string.length + terminators);
+    } while (as_accept(as, ","));
 }
 
 /* After a comma, if there is one; an empty place between commas counts as absent. */
 static bool has_argument(Assembler *as)
 {
-    return parser_accept(as, ",") && !parser_sees(as, 0, ",");
+    return as_accept(as, ",") && !as_sees(as, 0, ",");
 }
 
 static void parse_space(Assembler *as, unsigned unused)
 {
     (void)unused;
-    emit_waiting(as);
+    as_emit_waiting(as);
 
-    int64_t count = expression_parse_number(as, 0, LIMIT_OBJECT_BYTES);
-    int64_t value = has_argument(as) ? expression_parse_number(as, INT8_MIN, UINT8_MAX) : 0;
+    int64_t count = as_expression_parse_number(as, 0, LIMIT_OBJECT_BYTES);
+    int64_t value = has_argument(as) ? as_expression_parse_number(as, INT8_MIN, UINT8_MAX) : 0;
 
-    emit_repeated(as, (uint64_t)value, 1, (uint64_t)count);
+    as_emit_repeated(as, (uint64_t)value, 1, (uint64_t)count);
 }
 
 static void parse_fill(Assembler *as, unsigned unused)
 {
     (void)unused;
-    emit_waiting(as);
+    as_emit_waiting(as);
 
-    int64_t count = expression_parse_number(as, 0, LIMIT_OBJECT_BYTES);
-    int64_t size = has_argument(as) ? expression_parse_number(as, 0, sizeof(uint64_t)) : 1;
-    int64_t value = has_argument(as) ? expression_parse_number(as, INT32_MIN, UINT32_MAX) : 0;
+    int64_t count = as_expression_parse_number(as, 0, LIMIT_OBJECT_BYTES);
+    int64_t size = has_argument(as) ? as_expression_parse_number(as, 0, sizeof(uint64_t)) : 1;
+    int64_t value = has_argument(as) ? as_expression_parse_number(as, INT32_MIN, UINT32_MAX) : 0;
 
-    emit_repeated(as, (uint32_t)value, (unsigned)size, (uint64_t)count);
+    as_emit_repeated(as, (uint32_t)value, (unsigned)size, (uint64_t)count);
 }
 
 /* Without a pattern, code is padded with s_nop and data with zeros. */
 static void align_section(Assembler *as, uint32_t alignment, unsigned pattern_size)
 {
     bool has_pattern = has_argument(as);
-    int64_t pattern = has_pattern ? expression_parse_number(as, INT32_MIN, UINT32_MAX) : 0;
-    int64_t most = has_argument(as) ? expression_parse_number(as, 0, UINT32_MAX) : 0;
+    int64_t pattern = has_pattern ? as_expression_parse_number(as, INT32_MIN, UINT32_MAX) : 0;
+    int64_t most = has_argument(as) ? as_expression_parse_number(as, 0, UINT32_MAX) : 0;
 
-    emit_waiting(as);
+    as_emit_waiting(as);
 
     uint64_t gap = align_up(as->section->bytes.length, alignment) - as->section->bytes.length;
 
@@ -101,24 +101,24 @@ static void align_section(Assembler *as, uint32_t alignment, unsigned pattern_si
         pattern = nop_word;
         pattern_size = sizeof(uint32_t);
     }
-    emit_repeated(as, 0, 1, gap % pattern_size);
-    emit_repeated(as, (uint64_t)pattern, pattern_size, gap / pattern_size);
+    as_emit_repeated(as, 0, 1, gap % pattern_size);
+    as_emit_repeated(as, (uint64_t)pattern, pattern_size, gap / pattern_size);
 }
 
 static void parse_power_alignment(Assembler *as, unsigned pattern_size)
 {
-    align_section(as, 1U << expression_parse_number(as, 0, trailing_zeros(LIMIT_ALIGNMENT)), pattern_size);
+    align_section(as, 1U << as_expression_parse_number(as, 0, trailing_zeros(LIMIT_ALIGNMENT)), pattern_size);
 }
 
 static void parse_byte_alignment(Assembler *as, unsigned pattern_size)
 {
-    const char *place = parser_place(as);
-    int64_t alignment = expression_parse_number(as, 1, LIMIT_ALIGNMENT);
+    const char *place = as_place(as);
+    int64_t alignment = as_expression_parse_number(as, 1, LIMIT_ALIGNMENT);
 
     if (is_power_of_two((uint64_t)alignment))
         align_section(as, (uint32_t)alignment, pattern_size);
     else
-        parser_fail(as, place, "expected a power of two");
+        as_fail(as, place, "expected a power of two");
 }
 
 static bool is_or_is_under(String name, const char *section)
@@ -141,76 +141,75 @@ static SectionKind section_kind(String name, String flags)
 
 static void parse_section(Assembler *as, unsigned is_named)
 {
-    String name = is_named ? parser_name(as) : as->next[-1].text, flags = {"", 0};
+    String name = is_named ? as_name(as) : as->next[-1].text, flags = {"", 0};
 
     /* An unquoted name may hold signs, as .note.GNU-stack does. */
-    while (is_named && !parser_at_end(as) && !parser_sees(as, 0, ",") &&
-           parser_place(as) == name.bytes + name.length)
-        name.length += parser_take(as).text.length;
-    if (is_named && parser_accept(as, ",")) {
+    while (is_named && !as_at_end(as) && !as_sees(as, 0, ",") && as_place(as) == name.bytes + name.length)
+        name.length += as_take(as).text.length;
+    if (is_named && as_accept(as, ",")) {
         if (as->next->kind == LEXEME_STRING)
-            flags = parser_string(as);
+            flags = as_string(as);
         skip_line(as, 0);
     }
     if (!as->failed)
-        section_switch(as, name, section_kind(name, flags));
+        as_switch_section(as, name, section_kind(name, flags));
 }
 
 static void parse_binding(Assembler *as, unsigned is_global)
 {
     do
-        symbol_named(as, parser_name(as))->is_global = is_global;
-    while (parser_accept(as, ","));
+        as_symbol_named(as, as_name(as))->is_global = is_global;
+    while (as_accept(as, ","));
 }
 
 static void parse_type(Assembler *as, unsigned unused)
 {
-    AssemblerSymbol *symbol = symbol_named(as, parser_name(as));
+    AssemblerSymbol *symbol = as_symbol_named(as, as_name(as));
 
     (void)unused;
-    parser_accept(as, ",");
-    if (!parser_accept(as, "@"))
-        parser_accept(as, "%");
-    if (parser_accept(as, "function"))
+    as_accept(as, ",");
+    if (!as_accept(as, "@"))
+        as_accept(as, "%");
+    if (as_accept(as, "function"))
         symbol->type = STT_FUNC;
-    else if (parser_accept(as, "object"))
+    else if (as_accept(as, "object"))
         symbol->type = STT_OBJECT;
-    else if (!parser_accept(as, "notype"))
-        parser_expected(as, "@function, @object or @notype");
+    else if (!as_accept(as, "notype"))
+        as_expected(as, "@function, @object or @notype");
 }
 
 static void parse_size(Assembler *as, unsigned unused)
 {
-    AssemblerSymbol *symbol = symbol_named(as, parser_name(as));
+    AssemblerSymbol *symbol = as_symbol_named(as, as_name(as));
 
     (void)unused;
-    parser_expect(as, ",");
-    symbol->size = expression_keep(as, expression_parse(as));
+    as_expect(as, ",");
+    symbol->size = as_expression_keep(as, as_expression_parse(as));
 }
 
 static void parse_assignment(Assembler *as, unsigned unused)
 {
-    String name = parser_name(as);
+    String name = as_name(as);
 
     (void)unused;
-    parser_expect(as, ",");
+    as_expect(as, ",");
 
-    Expression value = expression_parse(as);
+    Expression value = as_expression_parse(as);
 
     if (!as->failed)
-        symbol_assign(as, name, value);
+        as_symbol_assign(as, name, value);
 }
 
 /* `.file "name"` says nothing that an object keeps; `.file 1 "folder" "name"` numbers a file for .loc. */
 static void parse_file(Assembler *as, unsigned unused)
 {
     if (as->next->kind != LEXEME_STRING) {
-        int64_t number = expression_parse_number(as, 0, UINT32_MAX);
-        String name = parser_string(as);
+        int64_t number = as_expression_parse_number(as, 0, UINT32_MAX);
+        String name = as_string(as);
 
         if (as->next->kind == LEXEME_STRING)
-            name = parser_string(as);
-        parser_count_item(as);
+            name = as_string(as);
+        as_count_item(as);
         VECTOR_PUSH(as->arena, &as->object.files, name.bytes);
         *integer_map_slot(as->arena, &as->file_indices, (uint64_t)number) = as->object.files.count;
     }
@@ -219,20 +218,21 @@ static void parse_file(Assembler *as, unsigned unused)
 
 static void parse_location(Assembler *as, unsigned unused)
 {
-    const char *place = parser_place(as);
-    uint32_t file = integer_map_find(&as->file_indices, (uint64_t)expression_parse_number(as, 0, UINT32_MAX));
-    uint32_t line = (uint32_t)expression_parse_number(as, 0, INT32_MAX);
+    const char *place = as_place(as);
+    uint32_t file =
+        integer_map_find(&as->file_indices, (uint64_t)as_expression_parse_number(as, 0, UINT32_MAX));
+    uint32_t line = (uint32_t)as_expression_parse_number(as, 0, INT32_MAX);
     uint32_t column =
-        as->next->kind == LEXEME_NUMBER ? (uint32_t)expression_parse_number(as, 0, INT32_MAX) : 0;
+        as->next->kind == LEXEME_NUMBER ? (uint32_t)as_expression_parse_number(as, 0, INT32_MAX) : 0;
 
     if (file)
         as->line = (ObjectLine){0, file - 1, line, column};
     else
-        parser_fail(as, place, "no .file has this number");
+        as_fail(as, place, "no .file has this number");
     skip_line(as, unused);
 }
 
-const Target *target_in_triple(String triple)
+const Target *as_target_in_triple(String triple)
 {
     const Target *target = NULL;
     const char *features = memchr(triple.bytes, ':', triple.length);
@@ -248,47 +248,47 @@ const Target *target_in_triple(String triple)
 
 static void parse_target(Assembler *as, unsigned unused)
 {
-    const char *place = parser_place(as);
+    const char *place = as_place(as);
 
     (void)unused;
-    if (target_in_triple(parser_string(as)) != as->target)
-        parser_fail(as, place, "this is not the target that is being assembled for, %s", as->target->name);
+    if (as_target_in_triple(as_string(as)) != as->target)
+        as_fail(as, place, "this is not the target that is being assembled for, %s", as->target->name);
 }
 
 static void parse_version(Assembler *as, unsigned unused)
 {
     (void)unused;
-    expression_parse_number(as, OLDEST_CODE_OBJECT, NEWEST_CODE_OBJECT);
+    as_expression_parse_number(as, OLDEST_CODE_OBJECT, NEWEST_CODE_OBJECT);
 }
 
 /* Its values may depend on symbols that come later, so for now the descriptor only gets its room. */
 static void parse_kernel(Assembler *as, unsigned unused)
 {
-    KernelBlock kernel = {parser_name(as), .section = as->section};
+    KernelBlock kernel = {as_name(as), .section = as->section};
 
     (void)unused;
-    emit_waiting(as);
+    as_emit_waiting(as);
     kernel.offset = (uint32_t)as->section->bytes.length;
     if (as->section->kind != SECTION_CONSTANTS)
-        parser_fail(as, kernel.name.bytes, "a kernel's descriptor belongs in .rodata");
+        as_fail(as, kernel.name.bytes, "a kernel's descriptor belongs in .rodata");
     else if (kernel.offset % DESCRIPTOR_BYTES)
-        parser_fail(as, kernel.name.bytes,
-                    "a descriptor must start at a multiple of 64 bytes: put .p2align 6 before it");
+        as_fail(as, kernel.name.bytes,
+                "a descriptor must start at a multiple of 64 bytes: put .p2align 6 before it");
     as->section->alignment = MAX(as->section->alignment, (uint32_t)DESCRIPTOR_BYTES);
-    emit_repeated(as, 0, 1, DESCRIPTOR_BYTES);
-    while (parser_next_line(as) && !parser_accept(as, ".end_amdhsa_kernel")) {
-        if (parser_at_end(as))
+    as_emit_repeated(as, 0, 1, DESCRIPTOR_BYTES);
+    while (as_next_line(as) && !as_accept(as, ".end_amdhsa_kernel")) {
+        if (as_at_end(as))
             continue;
         if (!string_starts_with(as->next->text, ".amdhsa_"))
-            parser_expected(as, "an .amdhsa_ directive or .end_amdhsa_kernel");
+            as_expected(as, "an .amdhsa_ directive or .end_amdhsa_kernel");
 
-        KernelSetting setting = {parser_take(as).text, NULL};
+        KernelSetting setting = {as_take(as).text, NULL};
 
-        setting.value = expression_keep(as, expression_parse(as));
+        setting.value = as_expression_keep(as, as_expression_parse(as));
         VECTOR_PUSH(as->arena, &kernel.settings, setting);
     }
     if (!as->scanner.line.count)
-        parser_fail(as, kernel.name.bytes, "this kernel has no .end_amdhsa_kernel");
+        as_fail(as, kernel.name.bytes, "this kernel has no .end_amdhsa_kernel");
     VECTOR_PUSH(as->arena, &as->kernels, kernel);
 }
 
@@ -301,22 +301,22 @@ static void parse_metadata(Assembler *as, unsigned unused)
 
     (void)unused;
     if (!scanner_take_until(&as->scanner, ".end_amdgpu_metadata", &yaml)) {
-        parser_fail(as, place, "this block has no .end_amdgpu_metadata");
+        as_fail(as, place, "this block has no .end_amdgpu_metadata");
         return;
     }
 
     const char *fault = document_from_yaml(as->arena, yaml, &document, &offset);
 
     if (fault)
-        parser_fail(as, yaml.bytes + MIN(offset, yaml.length), "%s", fault);
+        as_fail(as, yaml.bytes + MIN(offset, yaml.length), "%s", fault);
     else if (as->object.metadata.length)
-        parser_fail(as, place, "an object has only one block of metadata");
+        as_fail(as, place, "an object has only one block of metadata");
     else if (!document_find(&document, "amdhsa.version") || !document_find(&document, "amdhsa.kernels"))
-        parser_fail(as, place, "the metadata needs amdhsa.version and amdhsa.kernels");
+        as_fail(as, place, "the metadata needs amdhsa.version and amdhsa.kernels");
     else
         as->object.metadata = document_to_msgpack(as->arena, document);
-    parser_next_line(as);
-    parser_expect(as, ".end_amdgpu_metadata");
+    as_next_line(as);
+    as_expect(as, ".end_amdgpu_metadata");
 }
 
 /* clang-format off */
@@ -356,9 +356,9 @@ static const struct {
 };
 /* clang-format on */
 
-void parse_directive(Assembler *as)
+void as_parse_directive(Assembler *as)
 {
-    String name = parser_take(as).text;
+    String name = as_take(as).text;
 
     for (size_t i = 0; i < COUNT_OF(directives); i++)
         if (string_is(name, directives[i].name)) {
@@ -368,7 +368,7 @@ void parse_directive(Assembler *as)
     if (as->section->kind == SECTION_DROPPED || string_starts_with(name, ".cfi_"))
         skip_line(as, 0);
     else if (string_starts_with(name, ".amdhsa_"))
-        parser_fail(as, name.bytes, "this directive belongs between .amdhsa_kernel and .end_amdhsa_kernel");
+        as_fail(as, name.bytes, "this directive belongs between .amdhsa_kernel and .end_amdhsa_kernel");
     else
-        parser_fail(as, name.bytes, "directive not supported: %.*s", BRIEFLY(name));
+        as_fail(as, name.bytes, "directive not supported: %.*s", BRIEFLY(name));
 }

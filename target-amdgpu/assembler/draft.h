@@ -23,18 +23,18 @@ typedef struct Draft {
 } Draft;
 
 /* mnemonics.c. NO_OPCODE after an error. A suffix goes into the draft. */
-Opcode parse_mnemonic(Assembler *as, Draft *draft, bool *is_half);
+Opcode as_parse_mnemonic(Assembler *as, Draft *draft, bool *is_half);
 
 /* operands.c. A position counts from `base` in Instruction.src, which is SRC_DUAL in a second half. */
-void parse_position(Assembler *as, Draft *draft, Position position, unsigned base);
-bool sees_register(const Assembler *as);
+void as_parse_position(Assembler *as, Draft *draft, Position position, unsigned base);
+bool as_sees_register(const Assembler *as);
 
 /* immediates.c */
-unsigned parse_named_number(Assembler *as, Vocabulary vocabulary, unsigned highest);
-void parse_immediate(Assembler *as, Draft *draft);
-unsigned parse_swizzle(Assembler *as);
+unsigned as_parse_named_number(Assembler *as, Vocabulary vocabulary, unsigned highest);
+void as_parse_immediate(Assembler *as, Draft *draft);
+unsigned as_parse_swizzle(Assembler *as);
 
 /* modifiers.c */
-void parse_modifiers(Assembler *as, Draft *draft);
+void as_parse_modifiers(Assembler *as, Draft *draft);
 
 #endif

@@ -54,14 +54,14 @@ static const struct {
 #undef X
 };
 
-AssemblerSymbol *symbol_named(Assembler *as, String name)
+AssemblerSymbol *as_symbol_named(Assembler *as, String name)
 {
     void **slot = string_map_slot(as->arena, &as->symbols_by_name, name);
 
     if (!*slot) {
         AssemblerSymbol *symbol = ARENA_NEW(as->arena, AssemblerSymbol);
 
-        parser_count_item(as);
+        as_count_item(as);
         symbol->name = name;
         *slot = symbol;
         VECTOR_PUSH(as->arena, &as->symbols, symbol);
@@ -72,28 +72,28 @@ AssemblerSymbol *symbol_named(Assembler *as, String name)
 /* A label that is a number can be defined many times. Each time gets a name that no user can write. */
 static AssemblerSymbol *local_label(Assembler *as, uint64_t number, uint32_t instance)
 {
-    return symbol_named(as, string_from(string_format(as->arena, ".L%" PRIu64 "\n%u", number, instance)));
+    return as_symbol_named(as, string_from(string_format(as->arena, ".L%" PRIu64 "\n%u", number, instance)));
 }
 
-AssemblerSymbol *symbol_for_local_label(Assembler *as, uint64_t number)
+AssemblerSymbol *as_symbol_for_local_label(Assembler *as, uint64_t number)
 {
     return local_label(as, number, ++*integer_map_slot(as->arena, &as->local_label_counts, number));
 }
 
-void symbol_assign(Assembler *as, String name, Expression value)
+void as_symbol_assign(Assembler *as, String name, Expression value)
 {
-    AssemblerSymbol *symbol = symbol_named(as, name);
+    AssemblerSymbol *symbol = as_symbol_named(as, name);
 
     if (symbol->is_label) {
-        parser_fail(as, name.bytes, "'%.*s' is already a label", BRIEFLY(name));
+        as_fail(as, name.bytes, "'%.*s' is already a label", BRIEFLY(name));
         return;
     }
     /* Trees may point at the old symbol, and must keep the meaning that it had for them. */
     if (symbol->definition && symbol != as->next_free_vgpr && symbol != as->next_free_sgpr) {
         *string_map_slot(as->arena, &as->symbols_by_name, name) = NULL;
-        symbol = symbol_named(as, name);
+        symbol = as_symbol_named(as, name);
     }
-    symbol->definition = expression_keep(as, value);
+    symbol->definition = as_expression_keep(as, value);
     symbol->is_known = value.kind == EXPRESSION_KNOWN;
     symbol->amount = value.amount;
 }
@@ -150,7 +150,7 @@ static Amount apply(Assembler *as, ExpressionKind kind, const char *place, Amoun
 
     if (b.number == 0 &&
         (kind == EXPRESSION_DIVIDE || kind == EXPRESSION_REMAINDER || kind == EXPRESSION_ALIGN)) {
-        parser_fail(as, place, "division by zero");
+        as_fail(as, place, "division by zero");
         return a;
     }
     if (is_distance && a.section == b.section)
@@ -158,15 +158,15 @@ static Amount apply(Assembler *as, ExpressionKind kind, const char *place, Amoun
     else if (is_distance)
         result.minus = b.section;
     else if (!is_offset && !(is_number(a) && is_number(b)))
-        parser_fail(as, place, "an address can only be offset by a number, or subtracted from another");
+        as_fail(as, place, "an address can only be offset by a number, or subtracted from another");
     result.number = (int64_t)calculate(kind, (uint64_t)a.number, (uint64_t)b.number);
     result.from_labels = a.from_labels || b.from_labels;
     return result;
 }
 
-const Expression *expression_keep(Assembler *as, Expression expression)
+const Expression *as_expression_keep(Assembler *as, Expression expression)
 {
-    parser_count_item(as);
+    as_count_item(as);
     return arena_copy(as->arena, &expression, sizeof expression);
 }
 
@@ -183,8 +183,8 @@ static Expression combine(Assembler *as, ExpressionKind kind, Expression left, E
         left.amount = apply(as, kind, left.place, left.amount, right.amount);
         return left;
     }
-    result.left = expression_keep(as, left);
-    result.right = expression_keep(as, right);
+    result.left = as_expression_keep(as, left);
+    result.right = as_expression_keep(as, right);
     return result;
 }
 
@@ -192,19 +192,19 @@ static Expression parse_binary(Assembler *as, unsigned lowest_precedence);
 
 static AddressPart parse_part(Assembler *as)
 {
-    const char *place = parser_place(as);
+    const char *place = as_place(as);
 
-    if (!parser_accept(as, "@"))
+    if (!as_accept(as, "@"))
         return PART_WHOLE;
-    if (parser_accept(as, "rel64"))
+    if (as_accept(as, "rel64"))
         return PART_RELATIVE_64;
-    if (parser_accept(as, "rel32")) {
-        if (!parser_accept(as, "@") || parser_accept(as, "lo"))
+    if (as_accept(as, "rel32")) {
+        if (!as_accept(as, "@") || as_accept(as, "lo"))
             return PART_RELATIVE_LOW;
-        if (parser_accept(as, "hi"))
+        if (as_accept(as, "hi"))
             return PART_RELATIVE_HIGH;
     }
-    parser_fail(as, place, "not supported: this relocation; expected @rel32@lo, @rel32@hi or @rel64");
+    as_fail(as, place, "not supported: this relocation; expected @rel32@lo, @rel32@hi or @rel64");
     return PART_WHOLE;
 }
 
@@ -229,16 +229,16 @@ static Expression parse_call(Assembler *as, Lexeme name)
     while (kind < EXPRESSION_KNOWN && !string_is(name.text, operators[kind].spelling))
         kind++;
     if (kind == EXPRESSION_KNOWN)
-        parser_fail(as, name.text.bytes, "unknown function '%.*s'", BRIEFLY(name.text));
+        as_fail(as, name.text.bytes, "unknown function '%.*s'", BRIEFLY(name.text));
 
     Expression result = parse_binary(as, 1);
 
-    while (parser_accept(as, ",")) {
+    while (as_accept(as, ",")) {
         Expression argument = parse_binary(as, 1);
 
         result = combine(as, kind, result, argument);
     }
-    parser_expect(as, ")");
+    as_expect(as, ")");
     result.place = name.text.bytes;
     return result;
 }
@@ -246,24 +246,24 @@ static Expression parse_call(Assembler *as, Lexeme name)
 static Expression parse_word(Assembler *as)
 {
     Lexeme word = *as->next;
-    String name = parser_name(as);
+    String name = as_name(as);
 
-    if (parser_accept(as, "("))
+    if (as_accept(as, "("))
         return parse_call(as, word);
     if (!string_is(word.text, "."))
-        return refer_to(as, word.text.bytes, symbol_named(as, name));
+        return refer_to(as, word.text.bytes, as_symbol_named(as, name));
 
     AssemblerSymbol *here = ARENA_NEW(as->arena, AssemblerSymbol);
 
-    parser_count_item(as);
-    emit_label(as, here);
+    as_count_item(as);
+    as_emit_label(as, here);
     return refer_to(as, word.text.bytes, here);
 }
 
 /* Also `1b` and `1f`: the nearest label 1, backward and forward. */
 static Expression parse_number(Assembler *as)
 {
-    Lexeme lexeme = parser_take(as), digits = {LEXEME_NUMBER, {lexeme.text.bytes, lexeme.text.length - 1}};
+    Lexeme lexeme = as_take(as), digits = {LEXEME_NUMBER, {lexeme.text.bytes, lexeme.text.length - 1}};
     char direction = lexeme.text.bytes[digits.text.length];
     uint64_t number = 0;
 
@@ -274,39 +274,39 @@ static Expression parse_number(Assembler *as)
 
         return refer_to(as, lexeme.text.bytes, local_label(as, number, instance));
     }
-    parser_fail(as, lexeme.text.bytes, "expected an integer of at most 64 bits");
+    as_fail(as, lexeme.text.bytes, "expected an integer of at most 64 bits");
     return known_number(lexeme.text.bytes, 0);
 }
 
 static Expression parse_character(Assembler *as)
 {
-    Lexeme lexeme = parser_take(as);
+    Lexeme lexeme = as_take(as);
     Text bytes = {.arena = as->arena};
 
     if (!lexeme_unquote(lexeme, &bytes) || bytes.length != 1)
-        parser_fail(as, lexeme.text.bytes, "expected one character between the quotes");
+        as_fail(as, lexeme.text.bytes, "expected one character between the quotes");
     return known_number(lexeme.text.bytes, (unsigned char)*text_terminated(&bytes));
 }
 
 static Expression parse_prefixed(Assembler *as)
 {
-    const char *place = parser_place(as);
+    const char *place = as_place(as);
     Expression result = known_number(place, 0);
 
-    if (parser_accept(as, "(")) {
+    if (as_accept(as, "(")) {
         result = parse_binary(as, 1);
-        parser_expect(as, ")");
-    } else if (parser_accept(as, "+")) {
-        result = expression_parse_term(as);
-    } else if (parser_accept(as, "-")) {
-        result = combine(as, EXPRESSION_SUBTRACT, result, expression_parse_term(as));
-    } else if (parser_accept(as, "~")) {
-        result = combine(as, EXPRESSION_XOR, known_number(place, -1), expression_parse_term(as));
-    } else if (parser_accept(as, "!")) {
-        result = combine(as, EXPRESSION_EQUAL, result, expression_parse_term(as));
+        as_expect(as, ")");
+    } else if (as_accept(as, "+")) {
+        result = as_expression_parse_term(as);
+    } else if (as_accept(as, "-")) {
+        result = combine(as, EXPRESSION_SUBTRACT, result, as_expression_parse_term(as));
+    } else if (as_accept(as, "~")) {
+        result = combine(as, EXPRESSION_XOR, known_number(place, -1), as_expression_parse_term(as));
+    } else if (as_accept(as, "!")) {
+        result = combine(as, EXPRESSION_EQUAL, result, as_expression_parse_term(as));
         result = combine(as, EXPRESSION_AND, result, known_number(place, 1));
     } else {
-        parser_expected(as, "a number or a symbol");
+        as_expected(as, "a number or a symbol");
     }
     result.place = place;
     return result;
@@ -318,13 +318,13 @@ static bool descend(Assembler *as, const char *place)
         as->depth++;
         return true;
     }
-    parser_fail(as, place, "this is nested deeper than the limit of %d", LIMIT_NESTING);
+    as_fail(as, place, "this is nested deeper than the limit of %d", LIMIT_NESTING);
     return false;
 }
 
-Expression expression_parse_term(Assembler *as)
+Expression as_expression_parse_term(Assembler *as)
 {
-    Expression result = known_number(parser_place(as), 0);
+    Expression result = known_number(as_place(as), 0);
 
     if (!descend(as, result.place))
         return result;
@@ -341,43 +341,43 @@ Expression expression_parse_term(Assembler *as)
 
 static Expression parse_binary(Assembler *as, unsigned lowest_precedence)
 {
-    Expression left = expression_parse_term(as);
+    Expression left = as_expression_parse_term(as);
 
-    while (as->next->kind == LEXEME_SIGN && !parser_sees(as, 0, ",")) {
+    while (as->next->kind == LEXEME_SIGN && !as_sees(as, 0, ",")) {
         ExpressionKind kind = 0;
 
-        while (operators[kind].precedence && !parser_sees(as, 0, operators[kind].spelling))
+        while (operators[kind].precedence && !as_sees(as, 0, operators[kind].spelling))
             kind++;
-        if (operators[kind].precedence < lowest_precedence || !descend(as, parser_place(as)))
+        if (operators[kind].precedence < lowest_precedence || !descend(as, as_place(as)))
             break;
-        parser_take(as);
+        as_take(as);
         left = combine(as, kind, left, parse_binary(as, operators[kind].precedence + 1U));
         as->depth--;
     }
     return left;
 }
 
-Expression expression_parse(Assembler *as)
+Expression as_expression_parse(Assembler *as)
 {
     return parse_binary(as, 1);
 }
 
-bool expression_is_number(const Expression *expression, int64_t *number)
+bool as_expression_is_number(const Expression *expression, int64_t *number)
 {
     *number = expression->amount.number;
     return expression->kind == EXPRESSION_KNOWN && is_number(expression->amount) &&
            !expression->amount.from_labels;
 }
 
-int64_t expression_parse_number(Assembler *as, int64_t lowest, int64_t highest)
+int64_t as_expression_parse_number(Assembler *as, int64_t lowest, int64_t highest)
 {
     Expression expression = parse_binary(as, 1);
     int64_t number = expression.amount.number;
 
     if (expression.kind != EXPRESSION_KNOWN || !is_number(expression.amount))
-        parser_fail(as, expression.place, "expected a number that is known at this point");
+        as_fail(as, expression.place, "expected a number that is known at this point");
     else if (number < lowest || number > highest)
-        parser_fail(as, expression.place, "expected a number from %" PRId64 " to %" PRId64, lowest, highest);
+        as_fail(as, expression.place, "expected a number from %" PRId64 " to %" PRId64, lowest, highest);
     return as->failed ? MAX(lowest, 0) : number;
 }
 
@@ -388,9 +388,9 @@ static Amount evaluate_symbol(Assembler *as, const Expression *reference)
     AssemblerSymbol *symbol = reference->symbol;
 
     if (symbol->is_being_evaluated) {
-        parser_fail(as, reference->place, "this symbol is defined by way of itself");
+        as_fail(as, reference->place, "this symbol is defined by way of itself");
     } else if (!symbol->is_known && !symbol->definition) {
-        parser_fail(as, reference->place, "this symbol is not defined");
+        as_fail(as, reference->place, "this symbol is not defined");
     } else if (!symbol->is_known) {
         symbol->is_being_evaluated = true;
         symbol->amount = evaluate(as, symbol->definition);
@@ -423,19 +423,19 @@ static Amount evaluate(Assembler *as, const Expression *expression)
     return result;
 }
 
-bool expression_evaluate(Assembler *as, const Expression *expression, Amount *amount)
+bool as_expression_evaluate(Assembler *as, const Expression *expression, Amount *amount)
 {
     as->failed = false;
     *amount = evaluate(as, expression);
     return !as->failed;
 }
 
-bool expression_evaluate_number(Assembler *as, const Expression *expression, int64_t *number)
+bool as_expression_evaluate_number(Assembler *as, const Expression *expression, int64_t *number)
 {
     Amount amount;
 
-    if (expression_evaluate(as, expression, &amount) && !is_number(amount))
-        parser_fail(as, expression->place, "expected a number, not an address");
+    if (as_expression_evaluate(as, expression, &amount) && !is_number(amount))
+        as_fail(as, expression->place, "expected a number, not an address");
     *number = amount.number;
     return !as->failed;
 }

@@ -15,33 +15,33 @@ static void expected_name(Assembler *as, Vocabulary vocabulary)
         text_format(&names, "%s%s", i ? ", " : "one of ", name->text);
     if (name && syntax_next_name(as->target, vocabulary, name))
         text_append(&names, ", ...");
-    parser_expected(as, text_terminated(&names));
+    as_expected(as, text_terminated(&names));
 }
 
-unsigned parse_named_number(Assembler *as, Vocabulary vocabulary, unsigned highest)
+unsigned as_parse_named_number(Assembler *as, Vocabulary vocabulary, unsigned highest)
 {
     const Name *name = syntax_find_name(as->target, vocabulary, as->next->text);
 
     if (name) {
-        parser_take(as);
+        as_take(as);
         return name->value;
     }
     if (as->next->kind == LEXEME_WORD && !string_map_find(&as->symbols_by_name, as->next->text))
         expected_name(as, vocabulary);
-    return (unsigned)expression_parse_number(as, 0, highest);
+    return (unsigned)as_expression_parse_number(as, 0, highest);
 }
 
 static unsigned parse_argument(Assembler *as, unsigned lowest, unsigned highest)
 {
-    parser_expect(as, ",");
-    return (unsigned)expression_parse_number(as, lowest, highest);
+    as_expect(as, ",");
+    return (unsigned)as_expression_parse_number(as, lowest, highest);
 }
 
 static unsigned parse_hardware_field(Assembler *as)
 {
-    HardwareField field = {parse_named_number(as, NAMES_HWREG, 63), 0, 32};
+    HardwareField field = {as_parse_named_number(as, NAMES_HWREG, 63), 0, 32};
 
-    if (parser_sees(as, 0, ",")) {
+    if (as_sees(as, 0, ",")) {
         field.offset = parse_argument(as, 0, 31);
         field.size = parse_argument(as, 1, 32);
     }
@@ -51,9 +51,9 @@ static unsigned parse_hardware_field(Assembler *as)
 /* An operation and a stream may follow, but the messages of these targets have neither. */
 static unsigned parse_message(Assembler *as)
 {
-    unsigned message = parse_named_number(as, NAMES_MESSAGE, UINT8_MAX);
+    unsigned message = as_parse_named_number(as, NAMES_MESSAGE, UINT8_MAX);
 
-    while (parser_sees(as, 0, ","))
+    while (as_sees(as, 0, ","))
         parse_argument(as, 0, 0);
     return message;
 }
@@ -73,39 +73,38 @@ static unsigned parse_fields(Assembler *as, Vocabulary fields, unsigned idle)
 
         unsigned shift = trailing_zeros(field->value), highest = field->value >> shift;
 
-        parser_take(as);
-        parser_expect(as, "(");
+        as_take(as);
+        as_expect(as, "(");
         immediate &= ~(unsigned)field->value;
-        immediate |= (fields == NAMES_DELAY ? parse_named_number(as, syntax_delay_names(field), highest)
-                                            : (unsigned)expression_parse_number(as, 0, highest))
+        immediate |= (fields == NAMES_DELAY ? as_parse_named_number(as, syntax_delay_names(field), highest)
+                                            : (unsigned)as_expression_parse_number(as, 0, highest))
                      << shift;
-        parser_expect(as, ")");
-    } while (parser_accept(as, "&") || parser_accept(as, "|") || parser_accept(as, ",") ||
-             !parser_at_end(as));
+        as_expect(as, ")");
+    } while (as_accept(as, "&") || as_accept(as, "|") || as_accept(as, ",") || !as_at_end(as));
     return immediate;
 }
 
 static unsigned parse_call(Assembler *as, const char *name, unsigned (*parse_arguments)(Assembler *as))
 {
-    parser_expect(as, name);
-    parser_expect(as, "(");
+    as_expect(as, name);
+    as_expect(as, "(");
 
     unsigned immediate = parse_arguments(as);
 
-    parser_expect(as, ")");
+    as_expect(as, ")");
     return immediate;
 }
 
 static unsigned parse_branch(Assembler *as, Draft *draft)
 {
-    Expression target = expression_parse(as);
+    Expression target = as_expression_parse(as);
     int64_t distance = 0;
 
-    if (!expression_is_number(&target, &distance)) {
-        draft->symbolic = expression_keep(as, target);
+    if (!as_expression_is_number(&target, &distance)) {
+        draft->symbolic = as_expression_keep(as, target);
         return 0;
     }
-    check_data_range(as, target.place, distance, sizeof(uint16_t));
+    as_check_data_range(as, target.place, distance, sizeof(uint16_t));
     return (uint16_t)distance;
 }
 
@@ -117,7 +116,7 @@ static unsigned parse_any_immediate(Assembler *as, Draft *draft)
 
     if (kind == IMMEDIATE_BRANCH)
         return parse_branch(as, draft);
-    if (as->next->kind == LEXEME_WORD && parser_sees(as, 1, "(")) {
+    if (as->next->kind == LEXEME_WORD && as_sees(as, 1, "(")) {
         switch (kind) {
         case IMMEDIATE_HWREG: return parse_call(as, "hwreg", parse_hardware_field);
         case IMMEDIATE_MESSAGE: return parse_call(as, "sendmsg", parse_message);
@@ -127,10 +126,10 @@ static unsigned parse_any_immediate(Assembler *as, Draft *draft)
         default: break;
         }
     }
-    return (unsigned)expression_parse_number(as, highest == UINT16_MAX ? INT16_MIN : 0, highest);
+    return (unsigned)as_expression_parse_number(as, highest == UINT16_MAX ? INT16_MIN : 0, highest);
 }
 
-void parse_immediate(Assembler *as, Draft *draft)
+void as_parse_immediate(Assembler *as, Draft *draft)
 {
     draft->instruction.immediate = (uint16_t)parse_any_immediate(as, draft);
 }
@@ -141,11 +140,11 @@ enum { SWIZZLE_QUAD = 0x8000, SWIZZLE_ROTATE = 0xc000, SWIZZLE_FFT = 0xe000 };
 
 static unsigned parse_group_size(Assembler *as, unsigned lowest, unsigned highest)
 {
-    const char *place = parser_place(as);
+    const char *place = as_place(as);
     unsigned size = parse_argument(as, lowest, highest);
 
     if (!is_power_of_two(size))
-        parser_fail(as, place, "the size of a group must be a power of two");
+        as_fail(as, place, "the size of a group must be a power of two");
     return size;
 }
 
@@ -156,13 +155,13 @@ static unsigned parse_lane_bits(Assembler *as)
     static const uint16_t meanings[] = {0, 1 << OR_SHIFT, 1, 1 | 1 << XOR_SHIFT};
     unsigned pattern = 0;
 
-    parser_expect(as, ",");
+    as_expect(as, ",");
 
-    const char *place = parser_place(as);
-    String mask = parser_string(as);
+    const char *place = as_place(as);
+    String mask = as_string(as);
 
     if (mask.length != LANE_BITS || strspn(mask.bytes, letters) != LANE_BITS)
-        parser_fail(as, place, "expected five of the characters 0, 1, p and i");
+        as_fail(as, place, "expected five of the characters 0, 1, p and i");
     for (unsigned i = 0; !as->failed && i < LANE_BITS; i++)
         pattern = pattern << 1 | meanings[strchr(letters, mask.bytes[i]) - letters];
     return pattern;
@@ -172,31 +171,31 @@ static unsigned parse_swizzle_arguments(Assembler *as)
 {
     unsigned pattern = 0;
 
-    if (parser_accept(as, "QUAD_PERM")) {
+    if (as_accept(as, "QUAD_PERM")) {
         for (unsigned lane = 0; lane < 4; lane++)
             pattern |= SWIZZLE_QUAD | parse_argument(as, 0, 3) << 2 * lane;
-    } else if (parser_accept(as, "BITMASK_PERM")) {
+    } else if (as_accept(as, "BITMASK_PERM")) {
         pattern = parse_lane_bits(as);
-    } else if (parser_accept(as, "BROADCAST")) {
+    } else if (as_accept(as, "BROADCAST")) {
         unsigned size = parse_group_size(as, 2, LAST_LANE + 1);
 
         pattern = (LAST_LANE + 1 - size) | parse_argument(as, 0, size - 1) << OR_SHIFT;
-    } else if (parser_accept(as, "SWAP")) {
+    } else if (as_accept(as, "SWAP")) {
         pattern = LAST_LANE | parse_group_size(as, 1, 16) << XOR_SHIFT;
-    } else if (parser_accept(as, "REVERSE")) {
+    } else if (as_accept(as, "REVERSE")) {
         pattern = LAST_LANE | (parse_group_size(as, 2, LAST_LANE + 1) - 1) << XOR_SHIFT;
-    } else if (parser_accept(as, "ROTATE")) {
+    } else if (as_accept(as, "ROTATE")) {
         pattern = SWIZZLE_ROTATE | parse_argument(as, 0, 1) << XOR_SHIFT;
         pattern |= parse_argument(as, 0, LAST_LANE) << OR_SHIFT;
-    } else if (parser_accept(as, "FFT")) {
+    } else if (as_accept(as, "FFT")) {
         pattern = SWIZZLE_FFT | parse_argument(as, 0, LAST_LANE);
     } else {
-        parser_expected(as, "QUAD_PERM, BITMASK_PERM, BROADCAST, SWAP, REVERSE, ROTATE or FFT");
+        as_expected(as, "QUAD_PERM, BITMASK_PERM, BROADCAST, SWAP, REVERSE, ROTATE or FFT");
     }
     return pattern;
 }
 
-unsigned parse_swizzle(Assembler *as)
+unsigned as_parse_swizzle(Assembler *as)
 {
     return parse_call(as, "swizzle", parse_swizzle_arguments);
 }

@@ -19,7 +19,7 @@ static unsigned count_operands(const Assembler *as)
         depth += (sign == '(' || sign == '[') - (sign == ')' || sign == ']');
         commas += sign == ',' && depth == 0;
     }
-    return parser_at_end(as) ? 0 : commas + 1;
+    return as_at_end(as) ? 0 : commas + 1;
 }
 
 /* Whether an atomic has a destination shows only in a modifier, at the end of the line. */
@@ -52,10 +52,10 @@ static Operand *mask_at(Instruction *instruction, Opcode opcode, Position positi
 static bool may_omit(const Assembler *as, Opcode opcode, Position position)
 {
     if (position == POSITION_SRC0 + SRC_BASE && opcode_family(opcode) == FAMILY_FLAT)
-        return !parser_sees(as, 0, ",");
+        return !as_sees(as, 0, ",");
     if (position == POSITION_SCALAR_OFFSET)
-        return !parser_sees(as, 0, ",");
-    return parser_at_end(as) && opcode_info(opcode)->immediate == IMMEDIATE_OPTIONAL;
+        return !as_sees(as, 0, ",");
+    return as_at_end(as) && opcode_info(opcode)->immediate == IMMEDIATE_OPTIONAL;
 }
 
 static void parse_operands(Assembler *as, Draft *draft, Opcode opcode, unsigned base, bool is_half)
@@ -68,8 +68,8 @@ static void parse_operands(Assembler *as, Draft *draft, Opcode opcode, unsigned 
     if (is_half && syntax_immediate_modifier(opcode))
         instruction->src[base + --order.count - 1] = operand_constant(0);
     if (is_atomic && written > order.count && !asks_for_result(as))
-        parser_fail(as, parser_place(as), "an atomic that has a destination needs %s",
-                    target_has(as->target, FEATURE_MEMORY_SCOPES) ? "th:TH_ATOMIC_RETURN" : "glc");
+        as_fail(as, as_place(as), "an atomic that has a destination needs %s",
+                target_has(as->target, FEATURE_MEMORY_SCOPES) ? "th:TH_ATOMIC_RETURN" : "glc");
     for (unsigned i = 0; i < order.count; i++) {
         Position position = (Position)order.positions[i];
         Operand *mask = mask_at(instruction, opcode, position, base);
@@ -83,11 +83,10 @@ static void parse_operands(Assembler *as, Draft *draft, Opcode opcode, unsigned 
         if (may_omit(as, opcode, position))
             continue;
         if (done++ > 0)
-            parser_accept(as, ",");
-        if (parser_at_end(as) || parser_sees(as, 0, "::"))
-            parser_fail(as, parser_place(as), "expected another operand: this instruction has %u",
-                        order.count);
-        parse_position(as, draft, position, base);
+            as_accept(as, ",");
+        if (as_at_end(as) || as_sees(as, 0, "::"))
+            as_fail(as, as_place(as), "expected another operand: this instruction has %u", order.count);
+        as_parse_position(as, draft, position, base);
     }
 }
 
@@ -95,15 +94,15 @@ static void parse_second_half(Assembler *as, Draft *draft)
 {
     bool is_half = false;
 
-    parser_expect(as, "::");
+    as_expect(as, "::");
     if (as->failed)
         return;
 
-    const char *place = parser_place(as);
-    Opcode opcode = parse_mnemonic(as, draft, &is_half);
+    const char *place = as_place(as);
+    Opcode opcode = as_parse_mnemonic(as, draft, &is_half);
 
     if (!is_half)
-        parser_fail(as, place, "expected an operation that starts with v_dual_");
+        as_fail(as, place, "expected an operation that starts with v_dual_");
     if (as->failed)
         return;
     draft->instruction.dual = opcode;
@@ -117,9 +116,9 @@ static void complete_dpp(Assembler *as, Draft *draft)
     const Dpp *dpp = &draft->instruction.dpp;
 
     if (dpp->kind == DPP_NONE && (draft->needs_dpp || draft->needs_dpp16))
-        parser_fail(as, parser_place(as), "expected a DPP control, such as quad_perm:[1,0,3,2] or row_shr:1");
+        as_fail(as, as_place(as), "expected a DPP control, such as quad_perm:[1,0,3,2] or row_shr:1");
     if (dpp->kind == DPP_8 && draft->needs_dpp16)
-        parser_fail(as, draft->place, "dpp8 takes no row_mask, bank_mask or bound_ctrl");
+        as_fail(as, draft->place, "dpp8 takes no row_mask, bank_mask or bound_ctrl");
 }
 
 static void complete_image(Assembler *as, Draft *draft)
@@ -136,7 +135,7 @@ static void complete_image(Assembler *as, Draft *draft)
         unsigned needed = image_address_count(instruction);
 
         if (!draft->has_dimension)
-            parser_fail(as, parser_place(as), "expected a dim, such as dim:SQ_RSRC_IMG_2D");
+            as_fail(as, as_place(as), "expected a dim, such as dim:SQ_RSRC_IMG_2D");
         /* Older tools knew no tuples of five to seven registers. */
         if (instruction->form != FORM_LONG && image->address_count == PADDED_ADDRESSES &&
             needed >= FEWEST_PADDED)
@@ -186,9 +185,8 @@ static void complete_symbolic(Assembler *as, Draft *draft, unsigned index, bool 
     bool is_wide = slot_bits(instruction_source_slot(&draft->instruction, index)) == 64;
 
     if (draft->symbolic || operand->modifiers & (MODIFIER_NEGATE | MODIFIER_ABSOLUTE))
-        parser_fail(as, draft->src_places[index],
-                    "expected a register, or a number that is known at this point");
-    draft->symbolic = expression_keep(as, draft->numbers[index].integer);
+        as_fail(as, draft->src_places[index], "expected a register, or a number that is known at this point");
+    draft->symbolic = as_expression_keep(as, draft->numbers[index].integer);
     operand->modifiers |= is_wide && has_literal64 ? MODIFIER_LITERAL64 : MODIFIER_LITERAL;
 }
 
@@ -201,22 +199,34 @@ static void complete_constant(Assembler *as, Draft *draft, unsigned index, bool 
     int64_t integer = 0;
 
     if (number->is_real && !constant_from_real(slot, number->real, has_literal64, operand))
-        parser_fail(as, place,
-                    slot_is_float(slot) ? "this number is out of range for the operand's format"
-                                        : "expected an integer");
+        as_fail(as, place,
+                slot_is_float(slot) ? "this number is out of range for the operand's format"
+                                    : "expected an integer");
     else if (number->is_real && slot == SLOT_F64 && operand->value != double_to_bits(number->real))
-        diagnose_warning(as->diagnostics, parser_location(as, place),
+        diagnose_warning(as->diagnostics, as_location(as, place),
                          "a literal holds only the high 32 bits of this double");
     if (number->is_real)
         return;
-    if (!expression_is_number(&number->integer, &integer))
+    if (!as_expression_is_number(&number->integer, &integer))
         complete_symbolic(as, draft, index, has_literal64);
     else if (!constant_from_integer(slot, integer, has_literal64, operand))
-        parser_fail(as, place, "this number does not fit in the operand's %u bits",
-                    slot_is_mix(slot) ? 16 : MIN(slot_bits(slot), 32));
+        as_fail(as, place, "this number does not fit in the operand's %u bits",
+                slot_is_mix(slot) ? 16 : MIN(slot_bits(slot), 32));
     else if (slot == SLOT_B64 && operand->value != (uint64_t)integer)
-        diagnose_warning(as->diagnostics, parser_location(as, place),
+        diagnose_warning(as->diagnostics, as_location(as, place),
                          "a literal has 32 bits, which this operand extends with zeros");
+}
+
+/* To LLVM, the 16-bit floats of SOP1 and SOPC are integers, so their bits written as a number are a literal.
+ */
+static void keep_scalar_half_literal(Draft *draft, unsigned index)
+{
+    Operand *operand = &draft->instruction.src[index];
+    Family family = opcode_family(draft->instruction.opcode);
+
+    if ((family == FAMILY_SOP1 || family == FAMILY_SOPC) && !draft->numbers[index].is_real &&
+        constant_encode(SLOT_F16, operand, false).code >= CODE_FIRST_FLOAT)
+        operand->modifiers |= MODIFIER_LITERAL;
 }
 
 static void complete_constants(Assembler *as, Draft *draft)
@@ -232,7 +242,9 @@ static void complete_constants(Assembler *as, Draft *draft)
         if (instruction->src[i].kind != OPERAND_CONSTANT || !draft->src_places[i])
             continue;
         complete_constant(as, draft, i, has_literal64);
-        if ((folds || instruction->dual) && slot_is_float(slot))
+        if (slot == SLOT_F16)
+            keep_scalar_half_literal(draft, i);
+        if ((folds || (instruction->dual && slot == SLOT_F32)) && slot_is_float(slot))
             fold_signs(slot, &instruction->src[i]);
     }
 }
@@ -267,17 +279,16 @@ static void check_draft(Assembler *as, const Draft *draft)
     uint8_t mode = 0, mask = 0;
 
     if (!instruction_check(as->target, as->options.wave_size, instruction, &misfit))
-        parser_fail(as, place_of(draft, misfit.operand), "%s", misfit.message);
+        as_fail(as, place_of(draft, misfit.operand), "%s", misfit.message);
     else if (draft->symbolic && count_literals(instruction) > 1)
-        parser_fail(as, draft->symbolic->place, "an instruction has room for only one literal");
+        as_fail(as, draft->symbolic->place, "an instruction has room for only one literal");
     else if (!vgpr_msb_needs(instruction, &mode, &mask))
-        parser_fail(as, draft->place, "both halves must take each operand from the same 256 VGPRs");
+        as_fail(as, draft->place, "both halves must take each operand from the same 256 VGPRs");
     else if (instruction->opcode == S_SET_VGPR_MSB && as->options.lowers_vgpr_msb)
-        parser_fail(as, draft->place,
-                    "--lower-vgpr-msb writes its own s_set_vgpr_msb; use full register numbers");
+        as_fail(as, draft->place,
+                "--lower-vgpr-msb writes its own s_set_vgpr_msb; use full register numbers");
     else if (instruction->opcode == S_SETREG_IMM32_B32 && draft->symbolic && as->options.lowers_vgpr_msb)
-        parser_fail(as, draft->symbolic->place,
-                    "--lower-vgpr-msb needs a number that is known at this point");
+        as_fail(as, draft->symbolic->place, "--lower-vgpr-msb needs a number that is known at this point");
 }
 
 static void count_ranges(Assembler *as, const RegisterRange *ranges, unsigned count)
@@ -294,7 +305,7 @@ static void count_ranges(Assembler *as, const RegisterRange *ranges, unsigned co
 static void emit_draft(Assembler *as, const Draft *draft)
 {
     Attachment attachment = {.symbolic = draft->symbolic,
-                             .text = {draft->place, (size_t)(parser_place(as) - draft->place)}};
+                             .text = {draft->place, (size_t)(as_place(as) - draft->place)}};
     RegisterUse use;
 
     for (unsigned i = 0; i < MAX_SOURCES; i++)
@@ -302,14 +313,14 @@ static void emit_draft(Assembler *as, const Draft *draft)
     instruction_registers(&draft->instruction, as->options.wave_size, &use);
     count_ranges(as, use.reads, use.read_count);
     count_ranges(as, use.writes, use.write_count);
-    emit_instruction(as, draft->instruction, attachment);
+    as_emit_instruction(as, draft->instruction, attachment);
 }
 
-void parse_instruction(Assembler *as)
+void as_parse_instruction(Assembler *as)
 {
-    Draft draft = {.place = parser_place(as), .instruction.dpp = {.row_mask = DPP_ALL, .bank_mask = DPP_ALL}};
+    Draft draft = {.place = as_place(as), .instruction.dpp = {.row_mask = DPP_ALL, .bank_mask = DPP_ALL}};
     bool is_half = false;
-    Opcode opcode = draft.instruction.opcode = parse_mnemonic(as, &draft, &is_half);
+    Opcode opcode = draft.instruction.opcode = as_parse_mnemonic(as, &draft, &is_half);
 
     if (as->failed)
         return;
@@ -318,7 +329,7 @@ void parse_instruction(Assembler *as)
     parse_operands(as, &draft, opcode, 0, is_half);
     if (is_half)
         parse_second_half(as, &draft);
-    parse_modifiers(as, &draft);
+    as_parse_modifiers(as, &draft);
     if (as->failed)
         return;
     complete_dpp(as, &draft);

@@ -41,17 +41,17 @@ static void settle_branch(Assembler *as, const Fixup *fixup, Amount target)
 
     if (target.section) {
         if (target.section->kind != fixup->section->kind || target.minus || target.part != PART_WHOLE) {
-            parser_fail(as, place, "expected a label in the code");
+            as_fail(as, place, "expected a label in the code");
             return;
         }
         distance = (int64_t)((uint64_t)distance + target.section->start - fixup->section->start -
                              fixup->offset - BRANCH_BYTES);
         if (distance % BRANCH_BYTES)
-            parser_fail(as, place, "this label is not at a multiple of %d bytes", BRANCH_BYTES);
+            as_fail(as, place, "this label is not at a multiple of %d bytes", BRANCH_BYTES);
         distance /= BRANCH_BYTES;
     }
     if (distance < INT16_MIN || distance > INT16_MAX)
-        parser_fail(as, place, "this label is out of a branch's reach, which is 128 KiB either way");
+        as_fail(as, place, "this label is out of a branch's reach, which is 128 KiB either way");
     patch(fixup, distance);
 }
 
@@ -67,15 +67,14 @@ static void settle_address(Assembler *as, const Fixup *fixup, Amount address)
     if (address.minus)
         target += fixup->offset;
     if (!is_loaded(address.section))
-        parser_fail(as, place, "not supported: the address of something outside .text and .rodata");
+        as_fail(as, place, "not supported: the address of something outside .text and .rodata");
     else if (address.minus ? address.minus != fixup->section
                            : address.part == PART_WHOLE && fixup->kind == FIXUP_DATA)
-        parser_fail(as, place,
-                    "not supported: an absolute address; subtract a label of this section from it");
+        as_fail(as, place, "not supported: an absolute address; subtract a label of this section from it");
     else if (fixup->size < sizeof(uint32_t))
-        parser_fail(as, place, "an address needs 32 or 64 bits");
+        as_fail(as, place, "an address needs 32 or 64 bits");
     else if (target + UINT32_MAX > 2 * (uint64_t)UINT32_MAX)
-        parser_fail(as, place, "this address is more than 4 GiB from its section");
+        as_fail(as, place, "this address is more than 4 GiB from its section");
     else
         VECTOR_PUSH(as->arena, &as->object.relocations,
                     (Relocation){kind, (ObjectSection)fixup->section->kind,
@@ -87,16 +86,16 @@ static void settle_fixup(Assembler *as, const Fixup *fixup)
 {
     Amount amount;
 
-    if (!expression_evaluate(as, fixup->expression, &amount))
+    if (!as_expression_evaluate(as, fixup->expression, &amount))
         return;
     if (fixup->kind == FIXUP_BRANCH) {
         settle_branch(as, fixup, amount);
     } else if (amount.section) {
         settle_address(as, fixup, amount);
     } else if (amount.part != PART_WHOLE) {
-        parser_fail(as, fixup->expression->place, "expected a label before the @");
+        as_fail(as, fixup->expression->place, "expected a label before the @");
     } else {
-        check_data_range(as, fixup->expression->place, amount.number, fixup->size);
+        as_check_data_range(as, fixup->expression->place, amount.number, fixup->size);
         patch(fixup, amount.number);
     }
 }
@@ -107,13 +106,13 @@ static bool build_descriptor(Assembler *as, const KernelBlock *kernel, KernelDes
         const KernelSetting *setting = &kernel->settings.items[i];
         int64_t value = 0;
 
-        if (!expression_evaluate_number(as, setting->value, &value))
+        if (!as_expression_evaluate_number(as, setting->value, &value))
             return false;
 
         const char *fault = kernel_descriptor_set(descriptor, setting->directive, (uint64_t)value);
 
         if (fault) {
-            parser_fail(as, setting->directive.bytes, "%s", fault);
+            as_fail(as, setting->directive.bytes, "%s", fault);
             return false;
         }
     }
@@ -129,7 +128,7 @@ static void settle_kernel(Assembler *as, const KernelBlock *kernel)
 
     as->failed = false;
     if (!entry || !entry->is_label || entry->amount.section->kind != SECTION_CODE) {
-        parser_fail(as, kernel->name.bytes, "the code has no label '%.*s'", BRIEFLY(kernel->name));
+        as_fail(as, kernel->name.bytes, "the code has no label '%.*s'", BRIEFLY(kernel->name));
         return;
     }
     if (!build_descriptor(as, kernel, &descriptor))
@@ -139,11 +138,11 @@ static void settle_kernel(Assembler *as, const KernelBlock *kernel)
     const char *fault = kernel_descriptor_emit(&descriptor, kernel->name, address, &bytes, &as->object);
 
     if (fault) {
-        parser_fail(as, kernel->name.bytes, "%s", fault);
+        as_fail(as, kernel->name.bytes, "%s", fault);
         return;
     }
     if (address % KERNEL_ENTRY_ALIGNMENT || as->object.alignment[OBJECT_TEXT] < KERNEL_ENTRY_ALIGNMENT)
-        diagnose_warning(as->diagnostics, parser_location(as, kernel->name.bytes),
+        diagnose_warning(as->diagnostics, as_location(as, kernel->name.bytes),
                          "a kernel must start at a multiple of %d bytes: put .p2align 8 before its label",
                          KERNEL_ENTRY_ALIGNMENT);
     memcpy(kernel->section->bytes.bytes + kernel->offset, bytes.bytes, bytes.length);
@@ -158,9 +157,9 @@ static void settle_symbol(Assembler *as, const AssemblerSymbol *symbol)
 
     if (!symbol->is_label || !is_loaded(section) || string_starts_with(symbol->name, ".L"))
         return;
-    if (symbol->size && expression_evaluate_number(as, symbol->size, &size) &&
+    if (symbol->size && as_expression_evaluate_number(as, symbol->size, &size) &&
         (size < 0 || size > UINT32_MAX))
-        parser_fail(as, symbol->size->place, "this size is out of range");
+        as_fail(as, symbol->size->place, "this size is out of range");
     VECTOR_PUSH(as->arena, &as->object.symbols,
                 (ObjectSymbol){symbol->name, (ObjectSection)section->kind,
                                section->start + (uint32_t)symbol->amount.number, (uint32_t)size, symbol->type,
@@ -182,7 +181,7 @@ static String join_sections(const Assembler *as, SectionKind kind)
     return text_string(&joined);
 }
 
-void link_sections(Assembler *as)
+void as_link_sections(Assembler *as)
 {
     place_sections(as);
     for (uint32_t i = 0; i < as->fixups.count; i++)

@@ -29,7 +29,7 @@ static String lower_case(String text, char *buffer)
     return (String){buffer, text.length};
 }
 
-void mnemonics_start(Assembler *as)
+void as_index_mnemonics(Assembler *as)
 {
     const Spelling *spelling = NULL;
     const Target *target = NULL;
@@ -88,7 +88,7 @@ static void refuse_unknown(Assembler *as, String written, String name)
 
     if (string_starts_with(name, "v_wmma") || string_starts_with(name, "v_swmmac") ||
         string_starts_with(name, "tensor_")) {
-        parser_fail(as, written.bytes, "not supported: %.*s", BRIEFLY(written));
+        as_fail(as, written.bytes, "not supported: %.*s", BRIEFLY(written));
         return;
     }
     for (Opcode opcode = PSEUDO_LABEL + 1; opcode < OPCODE_COUNT; opcode++) {
@@ -102,8 +102,8 @@ static void refuse_unknown(Assembler *as, String written, String name)
             text_append_character(&suggestion, '?');
         }
     }
-    parser_fail(as, written.bytes, "unknown instruction '%.*s'%s", BRIEFLY(written),
-                text_terminated(&suggestion));
+    as_fail(as, written.bytes, "unknown instruction '%.*s'%s", BRIEFLY(written),
+            text_terminated(&suggestion));
 }
 
 static bool is_on(const Target *target, Opcode opcode, bool is_half)
@@ -122,22 +122,22 @@ static void refuse_absent(Assembler *as, String written, Opcode opcode, bool is_
         if (is_on(target, opcode, is_half))
             text_format(&owners, "%s%s", owners.length ? ", " : "", target->name);
     if (!owners.length)
-        parser_fail(as, written.bytes, "this operation exists only as half of a pair");
+        as_fail(as, written.bytes, "this operation exists only as half of a pair");
     else if (opcode_family(opcode) != FAMILY_IMAGE && !target_has(as->target, FEATURE_KERNELS))
-        parser_fail(as, written.bytes, "only image instructions are assembled for %s; %.*s is on %s",
-                    as->target->name, BRIEFLY(written), owners.bytes);
+        as_fail(as, written.bytes, "only image instructions are assembled for %s; %.*s is on %s",
+                as->target->name, BRIEFLY(written), owners.bytes);
     else if (opcode_family(opcode) == FAMILY_IMAGE && !target_has(as->target, FEATURE_IMAGES))
-        parser_fail(as, written.bytes, "%s has no image instructions; %.*s is on %s", as->target->name,
-                    BRIEFLY(written), owners.bytes);
+        as_fail(as, written.bytes, "%s has no image instructions; %.*s is on %s", as->target->name,
+                BRIEFLY(written), owners.bytes);
     else
-        parser_fail(as, written.bytes, "%s has no %.*s; it is on %s", as->target->name, BRIEFLY(written),
-                    owners.bytes);
+        as_fail(as, written.bytes, "%s has no %.*s; it is on %s", as->target->name, BRIEFLY(written),
+                owners.bytes);
 }
 
-Opcode parse_mnemonic(Assembler *as, Draft *draft, bool *is_half)
+Opcode as_parse_mnemonic(Assembler *as, Draft *draft, bool *is_half)
 {
     char buffer[LONGEST_MNEMONIC];
-    String written = parser_take(as).text;
+    String written = as_take(as).text;
     String name = lower_case((String){written.bytes, MIN(written.length, sizeof buffer)}, buffer);
     Opcode opcode = find_in(&as->dual_mnemonics, name);
 

@@ -66,8 +66,8 @@ static unsigned takers_of(const Target *target, const Instruction *instruction)
 
 static unsigned parse_value(Assembler *as, unsigned lowest, unsigned highest)
 {
-    parser_expect(as, ":");
-    return (unsigned)expression_parse_number(as, lowest, highest);
+    as_expect(as, ":");
+    return (unsigned)as_expression_parse_number(as, lowest, highest);
 }
 
 /* From `fewest` to `most` entries of `width` bits each, packed lowest first. */
@@ -76,12 +76,12 @@ static uint32_t parse_list(Assembler *as, unsigned fewest, unsigned most, unsign
     uint32_t entries = 0;
     unsigned count = 0;
 
-    parser_expect(as, ":");
-    parser_expect(as, "[");
+    as_expect(as, ":");
+    as_expect(as, "[");
     do
-        entries |= (uint32_t)expression_parse_number(as, 0, (1 << width) - 1) << count++ * width;
-    while (count < most && parser_accept(as, ","));
-    parser_expect(as, count < fewest ? "," : "]");
+        entries |= (uint32_t)as_expression_parse_number(as, 0, (1 << width) - 1) << count++ * width;
+    while (count < most && as_accept(as, ","));
+    as_expect(as, count < fewest ? "," : "]");
     return entries;
 }
 
@@ -94,11 +94,11 @@ static void parse_flag(Assembler *as, Draft *draft, unsigned argument)
 
 static void parse_scale(Assembler *as, Draft *draft, unsigned divides)
 {
-    const char *place = parser_place(as);
+    const char *place = as_place(as);
     unsigned factor = parse_value(as, 1, divides ? 2 : 4);
 
     if (factor == 3)
-        parser_fail(as, place, "expected mul:2 or mul:4");
+        as_fail(as, place, "expected mul:2 or mul:4");
     draft->instruction.scale = (uint8_t)(divides && factor == 2 ? SCALE_HALF : factor / 2);
 }
 
@@ -107,12 +107,11 @@ static void parse_source_bits(Assembler *as, Draft *draft, unsigned modifier)
     Instruction *instruction = &draft->instruction;
     unsigned count = syntax_op_sel_sources(instruction->opcode);
     bool has_result_bit = opcode_family(instruction->opcode) != FAMILY_VOP3P;
-    const char *place = parser_place(as);
+    const char *place = as_place(as);
     uint32_t bits = parse_list(as, 1, MAX_SLOTS, 1);
 
     if (bits >> (count + has_result_bit))
-        parser_fail(as, place, "this instruction has only %u operands for such a list",
-                    count + has_result_bit);
+        as_fail(as, place, "this instruction has only %u operands for such a list", count + has_result_bit);
     if (bits >> count)
         instruction->dst[0].modifiers |= MODIFIER_HIGH;
     if (modifier == MODIFIER_NARROW && !slot_is_mix(instruction_source_slot(instruction, 0))) {
@@ -131,7 +130,7 @@ static void parse_dpp_control(Assembler *as, Draft *draft, unsigned control)
     Dpp *dpp = &draft->instruction.dpp;
 
     if (dpp->kind != DPP_NONE)
-        parser_fail(as, as->next[-1].text.bytes, "an instruction has only one DPP control");
+        as_fail(as, as->next[-1].text.bytes, "an instruction has only one DPP control");
     dpp->kind = control == DPP_EIGHT_LANES ? DPP_8 : DPP_16;
     if (control == DPP_EIGHT_LANES)
         dpp->control = parse_list(as, 8, 8, 3);
@@ -165,14 +164,14 @@ static void parse_offset(Assembler *as, Draft *draft, unsigned is_second)
     OffsetRange range = memory_offset_range(as->target, instruction->opcode);
 
     if (instruction->memory.offset && !is_second)
-        parser_fail(as, as->next[-1].text.bytes, "this instruction has an offset already");
-    parser_expect(as, ":");
-    if (instruction->opcode == DS_SWIZZLE_B32 && parser_sees(as, 0, "swizzle"))
-        instruction->memory.offset = (int32_t)parse_swizzle(as);
+        as_fail(as, as->next[-1].text.bytes, "this instruction has an offset already");
+    as_expect(as, ":");
+    if (instruction->opcode == DS_SWIZZLE_B32 && as_sees(as, 0, "swizzle"))
+        instruction->memory.offset = (int32_t)as_parse_swizzle(as);
     else if (is_second)
-        instruction->memory.offset1 = (uint8_t)expression_parse_number(as, range.lowest, range.highest);
+        instruction->memory.offset1 = (uint8_t)as_expression_parse_number(as, range.lowest, range.highest);
     else
-        instruction->memory.offset = (int32_t)expression_parse_number(as, range.lowest, range.highest);
+        instruction->memory.offset = (int32_t)as_expression_parse_number(as, range.lowest, range.highest);
 }
 
 static void parse_cache_bit(Assembler *as, Draft *draft, unsigned bit)
@@ -187,19 +186,20 @@ static void parse_memory_field(Assembler *as, Draft *draft, unsigned field)
 {
     Instruction *instruction = &draft->instruction;
 
-    parser_expect(as, ":");
+    as_expect(as, ":");
     if (field == FIELD_OF_HINT) {
-        instruction->memory.hint = (uint8_t)parse_named_number(as, syntax_hint_names(instruction->opcode), 7);
+        instruction->memory.hint =
+            (uint8_t)as_parse_named_number(as, syntax_hint_names(instruction->opcode), 7);
     } else if (field == FIELD_OF_SCOPE) {
-        instruction->memory.scope = (uint8_t)parse_named_number(as, NAMES_SCOPE, SCOPE_SYS);
+        instruction->memory.scope = (uint8_t)as_parse_named_number(as, NAMES_SCOPE, SCOPE_SYS);
     } else if (field == FIELD_OF_DMASK) {
-        instruction->image.dmask = (uint8_t)expression_parse_number(as, 0, 0xf);
+        instruction->image.dmask = (uint8_t)as_expression_parse_number(as, 0, 0xf);
     } else {
-        bool in_brackets = parser_accept(as, "[");
+        bool in_brackets = as_accept(as, "[");
 
-        instruction->memory.format = (uint8_t)parse_named_number(as, NAMES_BUFFER_FORMAT, INT8_MAX);
+        instruction->memory.format = (uint8_t)as_parse_named_number(as, NAMES_BUFFER_FORMAT, INT8_MAX);
         if (in_brackets)
-            parser_expect(as, "]");
+            as_expect(as, "]");
     }
 }
 
@@ -209,15 +209,14 @@ static void parse_dimension(Assembler *as, Draft *draft, unsigned unused)
     static const char prefix[] = "SQ_RSRC_IMG_";
 
     (void)unused;
-    parser_expect(as, ":");
+    as_expect(as, ":");
     for (const Name *name = NULL; (name = syntax_next_name(NULL, NAMES_DIMENSION, name));)
-        if (parser_accept(as, name->text) || parser_accept(as, name->text + strlen(prefix))) {
+        if (as_accept(as, name->text) || as_accept(as, name->text + strlen(prefix))) {
             draft->instruction.image.dimension = (uint8_t)name->value;
             draft->has_dimension = true;
             return;
         }
-    parser_expected(as,
-                    "SQ_RSRC_IMG_ and then 1D, 2D, 3D, CUBE, 1D_ARRAY, 2D_ARRAY, 2D_MSAA or 2D_MSAA_ARRAY");
+    as_expected(as, "SQ_RSRC_IMG_ and then 1D, 2D, 3D, CUBE, 1D_ARRAY, 2D_ARRAY, 2D_MSAA or 2D_MSAA_ARRAY");
 }
 
 static void parse_array_flag(Assembler *as, Draft *draft, unsigned dimension)
@@ -280,14 +279,14 @@ static const struct {
 };
 /* clang-format on */
 
-_Static_assert(COUNT_OF(modifiers) <= 64, "parse_modifiers has a bit for each");
+_Static_assert(COUNT_OF(modifiers) <= 64, "as_parse_modifiers has a bit for each");
 
 static void refuse_modifier(Assembler *as, unsigned takers, const char *immediate)
 {
     Text names = {.arena = as->arena};
 
-    if (as->next->kind != LEXEME_WORD || sees_register(as)) {
-        parser_expected(as, "the end of the line: this instruction has no more operands");
+    if (as->next->kind != LEXEME_WORD || as_sees_register(as)) {
+        as_expected(as, "the end of the line: this instruction has no more operands");
         return;
     }
     if (immediate)
@@ -295,11 +294,11 @@ static void refuse_modifier(Assembler *as, unsigned takers, const char *immediat
     for (size_t i = 0; i < COUNT_OF(modifiers); i++)
         if (modifiers[i].takers & takers)
             text_format(&names, "%s%s", names.length ? ", " : "", modifiers[i].name);
-    parser_fail(as, parser_place(as), "'%.*s' is no modifier of this instruction, which on %s takes %s",
-                BRIEFLY(as->next->text), as->target->name, names.length ? names.bytes : "none");
+    as_fail(as, as_place(as), "'%.*s' is no modifier of this instruction, which on %s takes %s",
+            BRIEFLY(as->next->text), as->target->name, names.length ? names.bytes : "none");
 }
 
-void parse_modifiers(Assembler *as, Draft *draft)
+void as_parse_modifiers(Assembler *as, Draft *draft)
 {
     Instruction *instruction = &draft->instruction;
     Opcode last = instruction->dual ? instruction->dual : instruction->opcode;
@@ -307,24 +306,24 @@ void parse_modifiers(Assembler *as, Draft *draft)
     unsigned takers = takers_of(as->target, instruction);
     uint64_t given = 0;
 
-    while (!parser_at_end(as)) {
+    while (!as_at_end(as)) {
         size_t i = 0;
 
-        parser_accept(as, ",");
-        if (immediate && parser_accept(as, immediate)) {
+        as_accept(as, ",");
+        if (immediate && as_accept(as, immediate)) {
             instruction->immediate = (uint16_t)parse_value(as, 0, opcode_highest_immediate(last));
             continue;
         }
         while (i < COUNT_OF(modifiers) &&
-               !(modifiers[i].takers & takers && parser_sees(as, 0, modifiers[i].name)))
+               !(modifiers[i].takers & takers && as_sees(as, 0, modifiers[i].name)))
             i++;
         if (i == COUNT_OF(modifiers)) {
             refuse_modifier(as, takers, immediate);
         } else if (given >> i & 1) {
-            parser_fail(as, parser_place(as), "this modifier is given twice");
+            as_fail(as, as_place(as), "this modifier is given twice");
         } else {
             given |= UINT64_C(1) << i;
-            parser_take(as);
+            as_take(as);
             modifiers[i].parse(as, draft, modifiers[i].argument);
         }
     }

@@ -51,32 +51,33 @@ static bool is_register(const Lexeme *lexeme)
            syntax_find_name(NULL, NAMES_REGISTER_PAIR, lexeme->text);
 }
 
-bool sees_register(const Assembler *as)
+bool as_sees_register(const Assembler *as)
 {
-    return is_register(as->next) || parser_sees(as, 0, "[");
+    return is_register(as->next) || as_sees(as, 0, "[");
 }
 
 static Operand parse_numbered_register(Assembler *as, const RegisterFile *file, uint64_t first, String half)
 {
-    Lexeme word = parser_take(as);
+    Lexeme word = as_take(as);
     uint64_t last = first;
     unsigned count = file->first == REGISTER_V0 ? as->target->max_vgprs : file->count;
 
     if (string_is(word.text, file->prefix)) {
-        parser_expect(as, "[");
-        first = last = (uint64_t)expression_parse_number(as, 0, UINT16_MAX);
-        if (parser_accept(as, ":"))
-            last = (uint64_t)expression_parse_number(as, (int64_t)first, (int64_t)first + LONGEST_RANGE - 1);
-        parser_expect(as, "]");
+        as_expect(as, "[");
+        first = last = (uint64_t)as_expression_parse_number(as, 0, UINT16_MAX);
+        if (as_accept(as, ":"))
+            last =
+                (uint64_t)as_expression_parse_number(as, (int64_t)first, (int64_t)first + LONGEST_RANGE - 1);
+        as_expect(as, "]");
         if (is_half_name(as->next->text))
-            half = parser_take(as).text;
+            half = as_take(as).text;
     }
     if (last >= count)
-        parser_fail(as, word.text.bytes, "the last of these registers on %s is %s%u", as->target->name,
-                    file->prefix, count - 1);
+        as_fail(as, word.text.bytes, "the last of these registers on %s is %s%u", as->target->name,
+                file->prefix, count - 1);
     else if (first >= ENCODED_VGPRS && !as->options.lowers_vgpr_msb)
-        parser_fail(as, word.text.bytes,
-                    "an instruction can name only v0 to v255: use s_set_vgpr_msb, or --lower-vgpr-msb");
+        as_fail(as, word.text.bytes,
+                "an instruction can name only v0 to v255: use s_set_vgpr_msb, or --lower-vgpr-msb");
 
     Operand operand = as->failed
                           ? operand_register(0, 1)
@@ -99,56 +100,56 @@ static Operand parse_simple_register(Assembler *as)
     const Name *name = single ? single : syntax_find_name(NULL, NAMES_REGISTER_PAIR, as->next->text);
 
     if (!name)
-        parser_expected(as, "a register");
-    parser_take(as);
+        as_expected(as, "a register");
+    as_take(as);
     return operand_register(name ? name->value : 0, single || !name ? 1 : 2);
 }
 
 /* Also a list of consecutive ones, such as [s0, s1]. */
 static Operand parse_register(Assembler *as)
 {
-    if (!parser_accept(as, "["))
+    if (!as_accept(as, "["))
         return parse_simple_register(as);
 
     Operand range = parse_simple_register(as);
 
-    while (parser_accept(as, ",")) {
-        const char *place = parser_place(as);
+    while (as_accept(as, ",")) {
+        const char *place = as_place(as);
         Operand more = parse_simple_register(as);
 
         if (more.first != range.first + range.count || range.count + more.count > LONGEST_RANGE)
-            parser_fail(as, place, "the registers of a list must be consecutive");
+            as_fail(as, place, "the registers of a list must be consecutive");
         range.count += more.count;
     }
-    parser_expect(as, "]");
+    as_expect(as, "]");
     return range;
 }
 
 static void parse_addresses(Assembler *as, Instruction *instruction)
 {
     ImageFields *image = &instruction->image;
-    bool is_list = parser_accept(as, "[");
+    bool is_list = as_accept(as, "[");
 
     do {
-        const char *place = parser_place(as);
+        const char *place = as_place(as);
         Operand range = parse_simple_register(as);
 
         if (!operand_is_vgpr(&range) || range.modifiers)
-            parser_fail(as, place, "expected VGPRs");
+            as_fail(as, place, "expected VGPRs");
         else if (image->address_count + range.count > MAX_IMAGE_ADDRESSES)
-            parser_fail(as, place, "no image has so many addresses");
+            as_fail(as, place, "no image has so many addresses");
         if (image->address_count)
             instruction->form = FORM_LONG;
         for (unsigned i = 0; !as->failed && i < range.count; i++)
             image->address[image->address_count++] = (uint16_t)(range.first + i);
-    } while (is_list && parser_accept(as, ","));
+    } while (is_list && as_accept(as, ","));
     if (is_list)
-        parser_expect(as, "]");
+        as_expect(as, "]");
 }
 
 static bool accept_wrapper(Assembler *as, const char *name)
 {
-    if (!parser_sees(as, 0, name) || !parser_sees(as, 1, "("))
+    if (!as_sees(as, 0, name) || !as_sees(as, 1, "("))
         return false;
     as->next += 2;
     return true;
@@ -164,7 +165,7 @@ static Operand parse_constant(Assembler *as, WrittenNumber *number, bool is_betw
     else if (accept_wrapper(as, "lit64"))
         operand.modifiers = MODIFIER_LITERAL64;
 
-    bool has_minus = parser_sees(as, 0, "-");
+    bool has_minus = as_sees(as, 0, "-");
 
     number->is_real = lexeme_real(as->next[has_minus], &number->real);
     if (number->is_real) {
@@ -172,40 +173,39 @@ static Operand parse_constant(Assembler *as, WrittenNumber *number, bool is_betw
         number->real = has_minus ? -number->real : number->real;
     } else {
         number->integer =
-            is_between_bars && !operand.modifiers ? expression_parse_term(as) : expression_parse(as);
+            is_between_bars && !operand.modifiers ? as_expression_parse_term(as) : as_expression_parse(as);
     }
     if (operand.modifiers)
-        parser_expect(as, ")");
+        as_expect(as, ")");
     return operand;
 }
 
 /* A minus sign before a number is part of the number. */
 static bool accept_minus(Assembler *as)
 {
-    return parser_sees(as, 0, "-") &&
-           (is_register(&as->next[1]) || parser_sees(as, 1, "|") || parser_sees(as, 1, "abs")) &&
-           parser_accept(as, "-");
+    return as_sees(as, 0, "-") &&
+           (is_register(&as->next[1]) || as_sees(as, 1, "|") || as_sees(as, 1, "abs")) && as_accept(as, "-");
 }
 
 static Operand parse_operand(Assembler *as, Slot slot, WrittenNumber *number)
 {
-    if (parser_accept(as, "off"))
+    if (as_accept(as, "off"))
         return (Operand){0};
 
     bool has_minus = accept_minus(as), in_neg = !has_minus && accept_wrapper(as, "neg");
-    bool in_bars = parser_accept(as, "|"), in_abs = !in_bars && accept_wrapper(as, "abs");
+    bool in_bars = as_accept(as, "|"), in_abs = !in_bars && accept_wrapper(as, "abs");
     Lexeme first = *as->next;
-    Operand operand = sees_register(as) ? parse_register(as) : parse_constant(as, number, in_bars);
+    Operand operand = as_sees_register(as) ? parse_register(as) : parse_constant(as, number, in_bars);
 
     if (operand.kind == OPERAND_REGISTER && slot_bits(slot) != 16 &&
         memchr(first.text.bytes, '.', first.text.length))
-        parser_fail(as, first.text.bytes, "expected a whole register, not a half");
+        as_fail(as, first.text.bytes, "expected a whole register, not a half");
     if (in_bars)
-        parser_expect(as, "|");
+        as_expect(as, "|");
     if (in_abs)
-        parser_expect(as, ")");
+        as_expect(as, ")");
     if (in_neg)
-        parser_expect(as, ")");
+        as_expect(as, ")");
     operand.modifiers |=
         (has_minus || in_neg ? MODIFIER_NEGATE : 0) | (in_bars || in_abs ? MODIFIER_ABSOLUTE : 0);
     return operand;
@@ -216,16 +216,16 @@ static void parse_source(Assembler *as, Draft *draft, unsigned index)
     Opcode opcode = draft->instruction.opcode;
     Slot slot = instruction_source_slot(&draft->instruction, index);
     Operand *source = &draft->instruction.src[index];
-    const char *place = draft->src_places[index] = parser_place(as);
+    const char *place = draft->src_places[index] = as_place(as);
     bool is_memory = opcode_family(opcode) > FAMILY_SOPP && !opcode_is_valu(opcode);
 
     *source = parse_operand(as, slot, &draft->numbers[index]);
     if (is_memory && source->modifiers)
-        parser_fail(as, place, "this operand takes no modifier");
+        as_fail(as, place, "this operand takes no modifier");
     if (is_memory && source->kind == OPERAND_REGISTER && source->first == REGISTER_NULL)
         *source = (Operand){0};
     if (opcode_family(opcode) == FAMILY_VOP3P && !slot_is_mix(slot) && source->modifiers & MODIFIER_NEGATE)
-        parser_fail(as, place, "a packed operand is negated by neg_lo and neg_hi");
+        as_fail(as, place, "a packed operand is negated by neg_lo and neg_hi");
 }
 
 static void parse_destination(Assembler *as, Draft *draft, unsigned index, Slot slot)
@@ -233,28 +233,28 @@ static void parse_destination(Assembler *as, Draft *draft, unsigned index, Slot 
     Operand *result = &draft->instruction.dst[index];
     WrittenNumber unused;
 
-    draft->dst_places[index] = parser_place(as);
+    draft->dst_places[index] = as_place(as);
     *result = parse_operand(as, slot, &unused);
     if (result->modifiers & ~MODIFIER_HIGH)
-        parser_fail(as, draft->dst_places[index], "a destination takes no modifier");
+        as_fail(as, draft->dst_places[index], "a destination takes no modifier");
 }
 
-void parse_position(Assembler *as, Draft *draft, Position position, unsigned base)
+void as_parse_position(Assembler *as, Draft *draft, Position position, unsigned base)
 {
     Instruction *instruction = &draft->instruction;
     const OpcodeInfo *info = opcode_info(base ? instruction->dual : instruction->opcode);
 
     if (position == POSITION_IMMEDIATE) {
-        parse_immediate(as, draft);
+        as_parse_immediate(as, draft);
     } else if (position == POSITION_ADDRESSES) {
-        draft->src_places[SRC_ADDRESS] = parser_place(as);
+        draft->src_places[SRC_ADDRESS] = as_place(as);
         parse_addresses(as, instruction);
-    } else if (position == POSITION_SCALAR_OFFSET && sees_register(as)) {
+    } else if (position == POSITION_SCALAR_OFFSET && as_sees_register(as)) {
         parse_source(as, draft, SRC_OFFSET);
     } else if (position == POSITION_SCALAR_OFFSET || position == POSITION_OFFSET) {
         OffsetRange range = memory_offset_range(as->target, instruction->opcode);
 
-        instruction->memory.offset = (int32_t)expression_parse_number(as, range.lowest, range.highest);
+        instruction->memory.offset = (int32_t)as_expression_parse_number(as, range.lowest, range.highest);
     } else if (position >= POSITION_DST0) {
         unsigned index = position - POSITION_DST0;
 

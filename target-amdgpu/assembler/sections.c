@@ -9,20 +9,20 @@
 #include "target-amdgpu/isa/print.h"
 #include "target-amdgpu/isa/vgpr_msb.h"
 
-void section_switch(Assembler *as, String name, SectionKind kind)
+void as_switch_section(Assembler *as, String name, SectionKind kind)
 {
     void **slot = string_map_slot(as->arena, &as->sections_by_name, name);
 
     if (!*slot) {
         Section *section = ARENA_NEW(as->arena, Section);
 
-        parser_count_item(as);
+        as_count_item(as);
         *section = (Section){kind, .bytes.arena = as->arena, .alignment = kind == SECTION_CODE ? 4 : 1};
         *slot = section;
         VECTOR_PUSH(as->arena, &as->sections, section);
     }
     if (as->section != *slot)
-        emit_waiting(as);
+        as_emit_waiting(as);
     as->section = *slot;
 }
 
@@ -32,11 +32,11 @@ static bool make_room(Assembler *as, uint64_t size)
     const char *place = as->scanner.line.count ? as->scanner.line.items[0].text.bytes : as->source.bytes;
 
     if (as->section->kind == SECTION_WRITABLE && size)
-        parser_fail(as, place, "not supported: data in a writable section");
+        as_fail(as, place, "not supported: data in a writable section");
     if (as->section->kind > SECTION_CONSTANTS)
         return false;
     if (size > LIMIT_OBJECT_BYTES - as->total_bytes)
-        diagnose_fatal(as->diagnostics, parser_location(as, place),
+        diagnose_fatal(as->diagnostics, as_location(as, place),
                        "the object is larger than the limit of %d MiB", LIMIT_OBJECT_BYTES >> 20);
     as->total_bytes += size;
     return true;
@@ -102,14 +102,14 @@ static void place_instruction(Assembler *as, Instruction instruction, Attachment
 
 static void add_waiting(Assembler *as, Instruction instruction, Attachment attachment)
 {
-    parser_count_item(as);
+    as_count_item(as);
     VECTOR_PUSH(as->arena, &as->attachments, attachment);
     instruction.label = as->attachments.count;
     VECTOR_PUSH(as->arena, &as->waiting, instruction);
 }
 
 /* Whatever follows may be jumped to or may be an instruction in disguise, so the list ends like a block. */
-void emit_waiting(Assembler *as)
+void as_emit_waiting(Assembler *as)
 {
     if (as->waiting.count == as->waiting_is_placed)
         return;
@@ -138,7 +138,7 @@ void emit_waiting(Assembler *as)
     as->attachments.count = 0;
 }
 
-void emit_label(Assembler *as, AssemblerSymbol *label)
+void as_emit_label(Assembler *as, AssemblerSymbol *label)
 {
     label->is_label = true;
     if (as->waiting.count > as->waiting_is_placed)
@@ -147,7 +147,7 @@ void emit_label(Assembler *as, AssemblerSymbol *label)
         place_label(as, label);
 }
 
-void emit_instruction(Assembler *as, Instruction instruction, Attachment attachment)
+void as_emit_instruction(Assembler *as, Instruction instruction, Attachment attachment)
 {
     attachment.line = as->line;
     as->line.line = 0;
@@ -157,35 +157,35 @@ void emit_instruction(Assembler *as, Instruction instruction, Attachment attachm
         place_instruction(as, instruction, attachment);
 }
 
-void emit_bytes(Assembler *as, const void *bytes, size_t size)
+void as_emit_bytes(Assembler *as, const void *bytes, size_t size)
 {
-    emit_waiting(as);
+    as_emit_waiting(as);
     if (make_room(as, size))
         text_append_bytes(&as->section->bytes, bytes, size);
 }
 
-void emit_repeated(Assembler *as, uint64_t pattern, unsigned size, uint64_t count)
+void as_emit_repeated(Assembler *as, uint64_t pattern, unsigned size, uint64_t count)
 {
-    emit_waiting(as);
+    as_emit_waiting(as);
     if (size && make_room(as, size * count))
         for (uint64_t i = 0; i < count; i++)
             text_append_bytes(&as->section->bytes, &pattern, size);
 }
 
-void emit_value(Assembler *as, Expression value, unsigned size)
+void as_emit_value(Assembler *as, Expression value, unsigned size)
 {
     int64_t number = 0;
 
-    emit_waiting(as);
-    if (expression_is_number(&value, &number))
-        check_data_range(as, value.place, number, size);
+    as_emit_waiting(as);
+    if (as_expression_is_number(&value, &number))
+        as_check_data_range(as, value.place, number, size);
     else if (as->section->kind <= SECTION_CONSTANTS)
-        add_fixup(as, FIXUP_DATA, current_offset(as), size, expression_keep(as, value));
-    emit_repeated(as, (uint64_t)number, size, 1);
+        add_fixup(as, FIXUP_DATA, current_offset(as), size, as_expression_keep(as, value));
+    as_emit_repeated(as, (uint64_t)number, size, 1);
 }
 
-void check_data_range(Assembler *as, const char *place, int64_t number, unsigned size)
+void as_check_data_range(Assembler *as, const char *place, int64_t number, unsigned size)
 {
     if ((uint64_t)number > low_mask(size * 8) && number != sign_extend((uint64_t)number, size * 8))
-        parser_fail(as, place, "this value does not fit in %u bits", size * 8);
+        as_fail(as, place, "this value does not fit in %u bits", size * 8);
 }

@@ -130,29 +130,29 @@ typedef struct Assembler {
 } Assembler;
 
 /* parser.c: reading the lexemes of a line. A place is a pointer into the source. */
-Location parser_location(const Assembler *as, const char *place);
-void parser_fail(Assembler *as, const char *place, const char *format, ...) PRINTF_LIKE(3, 4);
-void parser_expected(Assembler *as, const char *what);
-bool parser_next_line(Assembler *as); /* after checking that nothing is left of this one */
-Lexeme parser_take(Assembler *as);
-bool parser_accept(Assembler *as, const char *text);
-void parser_expect(Assembler *as, const char *text);
-String parser_string(Assembler *as);
-String parser_name(Assembler *as); /* a word, or a string */
-void parser_count_item(Assembler *as);
+Location as_location(const Assembler *as, const char *place);
+void as_fail(Assembler *as, const char *place, const char *format, ...) PRINTF_LIKE(3, 4);
+void as_expected(Assembler *as, const char *what);
+bool as_next_line(Assembler *as); /* after checking that nothing is left of this one */
+Lexeme as_take(Assembler *as);
+bool as_accept(Assembler *as, const char *text);
+void as_expect(Assembler *as, const char *text);
+String as_string(Assembler *as);
+String as_name(Assembler *as); /* a word, or a string */
+void as_count_item(Assembler *as);
 
-static inline const char *parser_place(const Assembler *as)
+static inline const char *as_place(const Assembler *as)
 {
     return as->next->text.bytes;
 }
 
-static inline bool parser_at_end(const Assembler *as)
+static inline bool as_at_end(const Assembler *as)
 {
     return as->next->kind == LEXEME_END;
 }
 
 /* Whether the lexeme that is `ahead` of the next one reads so. Those before it must not end the line. */
-static inline bool parser_sees(const Assembler *as, unsigned ahead, const char *text)
+static inline bool as_sees(const Assembler *as, unsigned ahead, const char *text)
 {
     return string_is(as->next[ahead].text, text);
 }
@@ -161,34 +161,34 @@ static inline bool parser_sees(const Assembler *as, unsigned ahead, const char *
 #define BRIEFLY(string) (int)((string).length < 60 ? (string).length : 60), (string).bytes
 
 /* expression.c */
-AssemblerSymbol *symbol_named(Assembler *as, String name);
-AssemblerSymbol *symbol_for_local_label(Assembler *as, uint64_t number); /* counts as its definition */
-void symbol_assign(Assembler *as, String name, Expression value);
-Expression expression_parse(Assembler *as);
-Expression expression_parse_term(Assembler *as); /* stops before a binary operator */
-const Expression *expression_keep(Assembler *as, Expression expression);
-bool expression_is_number(const Expression *expression, int64_t *number); /* without the help of a label */
-int64_t expression_parse_number(Assembler *as, int64_t lowest, int64_t highest);
-bool expression_evaluate(Assembler *as, const Expression *expression, Amount *amount); /* at the end */
-bool expression_evaluate_number(Assembler *as, const Expression *expression, int64_t *number);
+AssemblerSymbol *as_symbol_named(Assembler *as, String name);
+AssemblerSymbol *as_symbol_for_local_label(Assembler *as, uint64_t number); /* counts as its definition */
+void as_symbol_assign(Assembler *as, String name, Expression value);
+Expression as_expression_parse(Assembler *as);
+Expression as_expression_parse_term(Assembler *as); /* stops before a binary operator */
+const Expression *as_expression_keep(Assembler *as, Expression expression);
+bool as_expression_is_number(const Expression *expression, int64_t *number); /* without the help of a label */
+int64_t as_expression_parse_number(Assembler *as, int64_t lowest, int64_t highest);
+bool as_expression_evaluate(Assembler *as, const Expression *expression, Amount *amount); /* at the end */
+bool as_expression_evaluate_number(Assembler *as, const Expression *expression, int64_t *number);
 
 /* sections.c */
-void section_switch(Assembler *as, String name, SectionKind kind);
-void emit_label(Assembler *as, AssemblerSymbol *label);
-void emit_instruction(Assembler *as, Instruction instruction, Attachment attachment);
-void emit_waiting(Assembler *as);
-void emit_bytes(Assembler *as, const void *bytes, size_t size);
-void emit_repeated(Assembler *as, uint64_t pattern, unsigned size, uint64_t count);
-void emit_value(Assembler *as, Expression value, unsigned size);
-void check_data_range(Assembler *as, const char *place, int64_t number, unsigned size);
+void as_switch_section(Assembler *as, String name, SectionKind kind);
+void as_emit_label(Assembler *as, AssemblerSymbol *label);
+void as_emit_instruction(Assembler *as, Instruction instruction, Attachment attachment);
+void as_emit_waiting(Assembler *as);
+void as_emit_bytes(Assembler *as, const void *bytes, size_t size);
+void as_emit_repeated(Assembler *as, uint64_t pattern, unsigned size, uint64_t count);
+void as_emit_value(Assembler *as, Expression value, unsigned size);
+void as_check_data_range(Assembler *as, const char *place, int64_t number, unsigned size);
 
 /* link.c */
-void link_sections(Assembler *as);
+void as_link_sections(Assembler *as);
 
 /* directives.c, mnemonics.c and instructions.c */
-const Target *target_in_triple(String triple); /* NULL if it names none of ours */
-void parse_directive(Assembler *as);
-void mnemonics_start(Assembler *as);
-void parse_instruction(Assembler *as);
+const Target *as_target_in_triple(String triple); /* NULL if it names none of ours */
+void as_parse_directive(Assembler *as);
+void as_index_mnemonics(Assembler *as);
+void as_parse_instruction(Assembler *as);
 
 #endif

@@ -79,10 +79,11 @@ static bool check_half(const Checker *checker, DualHalf half, Form form)
     for (unsigned i = 0; i < SRC_DUAL && info->src[i] != SLOT_NONE; i++) {
         Slot slot = (Slot)info->src[i];
         const Operand *source = &sources[i];
-        unsigned modifiers = MODIFIER_LITERAL | (form == FORM_LONG && source->kind == OPERAND_REGISTER &&
-                                                         opcode_negates(opcode, i)
-                                                     ? MODIFIER_NEGATE
-                                                     : 0);
+        unsigned modifiers =
+            MODIFIER_LITERAL | (form == FORM_LONG && (source->kind == OPERAND_REGISTER || slot != SLOT_F32) &&
+                                        opcode_negates(opcode, i)
+                                    ? MODIFIER_NEGATE
+                                    : 0);
 
         if (i == 2 && info->immediate != IMMEDIATE_NONE)
             return (source->kind == OPERAND_CONSTANT && source->value == 0) ||

@@ -108,7 +108,8 @@ static void print_constant(Printer *printer, Slot slot, const Operand *operand)
         print_double(printer->text, operand->value);
     else if (constant.code >= CODE_LITERAL64)
         print_literal(printer, slot, operand, constant);
-    else if (constant.code >= CODE_FIRST_FLOAT && slot == SLOT_TWIN_F16) /* where 1.0 would be the literal 0x00003c00 */
+    else if (constant.code >= CODE_FIRST_FLOAT &&
+             slot == SLOT_TWIN_F16) /* where 1.0 would be the literal 0x00003c00 */
         text_format(printer->text, "0x%" PRIx64, operand->value);
     else if (constant.code >= CODE_FIRST_FLOAT)
         text_append(printer->text, constant_float_text(slot, constant.code));
@@ -189,7 +190,7 @@ static void print_position(Printer *printer, const Instruction *instruction, Pos
     const OpcodeInfo *info = opcode_info(instruction->opcode);
 
     switch (position) {
-    case POSITION_IMMEDIATE: print_immediate(printer, instruction); return;
+    case POSITION_IMMEDIATE: printer_immediate(printer, instruction); return;
     case POSITION_OFFSET: print_signed_hex(printer->text, instruction->memory.offset); return;
     case POSITION_SCALAR_OFFSET: print_scalar_offset(printer, instruction); return;
     case POSITION_ADDRESSES: print_addresses(printer, instruction); return;
@@ -216,7 +217,7 @@ static void print_operands(Printer *printer, const Instruction *instruction, uns
         text_append(printer->text, i == 0 ? " " : ", ");
         print_position(printer, instruction, (Position)order.positions[i]);
     }
-    print_modifiers(printer, instruction);
+    printer_modifiers(printer, instruction);
 }
 
 void dual_opcode_print(Text *text, const Target *target, Opcode opcode)

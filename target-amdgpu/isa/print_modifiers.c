@@ -82,7 +82,7 @@ static bool print_symbolic(const Printer *printer, const Instruction *instructio
     }
 }
 
-void print_immediate(const Printer *printer, const Instruction *instruction)
+void printer_immediate(const Printer *printer, const Instruction *instruction)
 {
     size_t start = printer->text->length;
 
@@ -268,7 +268,7 @@ static void print_memory_modifiers(const Printer *printer, const Instruction *in
     print_flag(printer, memory->reports_fault, "tfe");
 }
 
-void print_modifiers(const Printer *printer, const Instruction *instruction)
+void printer_modifiers(const Printer *printer, const Instruction *instruction)
 {
     Family family = opcode_family(instruction->opcode);
 

@@ -14,9 +14,9 @@ typedef struct Printer {
     bool is_inexact;
 } Printer;
 
-void print_immediate(const Printer *printer, const Instruction *instruction);
+void printer_immediate(const Printer *printer, const Instruction *instruction);
 
 /* Each with a space before it, in the order that LLVM insists on. */
-void print_modifiers(const Printer *printer, const Instruction *instruction);
+void printer_modifiers(const Printer *printer, const Instruction *instruction);
 
 #endif
