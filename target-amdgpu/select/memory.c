@@ -179,7 +179,12 @@ static void describe_load_or_store(Selector *selector, Ref ref, Transfer *transf
         transfer->opcode = paths[transfer->path].narrow_loads[load_extension(op) - 1];
 }
 
-static bool wants_old_value(const Selector *selector, Ref atomic)
+Opcode select_buffer_atomic(Atomic atomic, unsigned size)
+{
+    return atomics[atomic][size - 1].buffer;
+}
+
+bool select_wants_old_value(const Selector *selector, Ref atomic)
 {
     return selector->placements[atomic].last_user != NO_REF;
 }
@@ -199,7 +204,7 @@ static void describe_atomic(Selector *selector, Ref ref, Transfer *transfer)
 
     MirOperand data = select_fetch(selector, ref, 1);
     transfer->path = PATH_LDS;
-    transfer->opcode = wants_old_value(selector, ref) || node_atomic(node) == ATOMIC_SWAP
+    transfer->opcode = select_wants_old_value(selector, ref) || node_atomic(node) == ATOMIC_SWAP
                            ? opcodes->lds_returning
                            : opcodes->lds;
     transfer->sources[SRC_DATA] = mir_slice(data, 0, size);
@@ -249,7 +254,7 @@ static MirOperand emit_transfer(Selector *selector, Ref ref, Transfer *transfer)
     Path path = transfer->path;
     bool is_atomic = opcode_accesses(transfer->opcode, MEMORY_ATOMIC);
     bool returns = opcode_info(transfer->opcode)->dst[0] != SLOT_NONE &&
-                   (!is_atomic || path == PATH_LDS || wants_old_value(selector, ref));
+                   (!is_atomic || path == PATH_LDS || select_wants_old_value(selector, ref));
     MirOperand operands[1 + MAX_SLOTS] = {0};
 
     if (returns)

@@ -326,6 +326,9 @@ void select_fold_swizzle(Selector *selector, Ref ref);
 
 enum { CLASS_GLOBAL = 1 }; /* the MemoryClasses of buffers and images */
 
+Opcode select_buffer_atomic(Atomic atomic, unsigned size);
+bool select_wants_old_value(const Selector *selector, Ref atomic);
+
 /* Sets the cache bits and the order of an access from the node's ACCESS_ flags, and adds any wait after it.
  */
 void select_finish_access(Selector *selector, const Node *node, MirInstruction *access, MemoryClasses memory);
