@@ -84,7 +84,7 @@ static void grammar_error(const Location *location, Parser *parser, const char *
 %type <Expressions> arguments argument_list initializer_list
 %type <Operator> assignment
 %type <const Type *> type plain_type
-%type <FullType> full_type
+%type <FullType> full_type used_type
 %type <Qualifiers *> qualifiers
 %type <LayoutItem *> layout layout_items layout_item
 %type <const Dimension *> dimensions optional_dimensions
@@ -258,6 +258,15 @@ full_type
     | qualifiers type                                { $$ = check_full_type(parser, $1, $2); }
     ;
 
+/* A member's type, which cannot be a struct's definition. */
+used_type
+    : full_type                                      {
+                                                         if (parser->previous.kind == TOKEN_RIGHT_BRACE)
+                                                             parser_error(parser, @1, "a struct cannot be defined inside a struct or a block");
+                                                         $$ = $1;
+                                                     }
+    ;
+
 qualifiers
     : QUALIFIER                                      { $$ = qualifiers_add_word(parser, NULL, $1, @1); }
     | layout                                         { $$ = qualifiers_add_layout(parser, NULL, $1, @1); }
@@ -280,8 +289,7 @@ layout_item
     ;
 
 members
-    : member_group ";"                               { $$ = $1.members; }
-    | error ";"                                      { $$ = (Declarators){0}; }
+    : %empty                                         { $$ = (Declarators){0}; }
     | members member_group ";"                       {
                                                          $$ = $1;
                                                          for (uint32_t i = 0; i < $2.members.count; i++)
@@ -291,7 +299,7 @@ members
     ;
 
 member_group
-    : full_type name optional_dimensions             {
+    : used_type name optional_dimensions             {
                                                          $$ = (DeclaratorGroup){.full = $1};
                                                          PUSH($$.members, check_declarator(parser, $1, $2, $3, @2));
                                                      }

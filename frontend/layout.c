@@ -92,7 +92,7 @@ static const Layout *record_layout(Arena *arena, Record *record, Packing packing
         const Layout *part = layout_of(arena, member->type, packing, by_rows);
         uint64_t start = member->has_offset ? member->offset : next;
 
-        start = align_up(start, MAX(member->has_offset ? 1 : part->alignment, member->alignment));
+        start = align_up(start, MAX(part->alignment, member->alignment));
         layout->members[i] = (MemberLayout){start, part};
         next = MIN(start + part->size, LAYOUT_TOO_LARGE);
         layout->size = MAX(layout->size, next);

@@ -70,10 +70,13 @@ bool check_complete(Parser *parser, const Declarator *declarator, bool may_be_un
 }
 
 /* Completes a struct or a block with what the two have in common. */
-void check_members(Parser *parser, Record *record, Declarators declarators)
+void check_members(Parser *parser, Record *record, Declarators declarators, Location location)
 {
     Member *members = ARENA_ARRAY(parser->arena, Member, declarators.count + 1);
 
+    if (declarators.count == 0 && parser->diagnostics->error_count == 0)
+        parser_error(parser, location, "a %s needs at least one member",
+                     record->is_block ? "block" : "struct");
     for (uint32_t i = 0; i < declarators.count; i++) {
         const Declarator *declarator = &declarators.items[i];
         bool is_sound = check_complete(parser, declarator, record->is_block && i + 1 == declarators.count);
@@ -97,7 +100,7 @@ const Type *check_struct(Parser *parser, Name *name, Declarators members, Locati
     Record *record = ARENA_NEW(parser->arena, Record);
 
     record->name = name;
-    check_members(parser, record, members);
+    check_members(parser, record, members, location);
     for (uint32_t i = 0; i < members.count; i++)
         qualifiers_allow(parser, members.items[i].full.qualifiers, VALUE_QUALIFIERS, "a member of a struct");
     if (name)

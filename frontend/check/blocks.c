@@ -125,7 +125,7 @@ static void qualify_member(Parser *parser, Member *member, const Qualifiers *own
         qualifiers_value(qualifiers_have(own, QUALIFIER_ALIGN) ? own : block, QUALIFIER_ALIGN);
 }
 
-/* Vulkan lets a vector start wherever a component could, and explicit offsets come in any order. */
+/* Explicit offsets may come in any order. One that is not aligned is rounded up, as glslc does. */
 static void check_offsets(Parser *parser, const Record *record, Location location)
 {
     const Layout *layout = layout_of_block(parser->arena, record);
@@ -133,12 +133,12 @@ static void check_offsets(Parser *parser, const Record *record, Location locatio
     for (uint32_t i = 0; i < record->member_count; i++) {
         const Member *member = &record->members[i];
         const MemberLayout *place = &layout->members[i];
-        uint32_t alignment =
-            (member->type->kind == TYPE_VECTOR ? place->layout->element : place->layout)->alignment;
 
-        if (member->has_offset && member->offset % alignment)
-            parser_error(parser, member->location, "the offset of '%s' must be a multiple of %u",
-                         member->name->text.bytes, alignment);
+        if (member->has_offset && member->offset % place->layout->alignment)
+            diagnose_warning(parser->diagnostics, member->location,
+                             "the offset of '%s' is no multiple of %u, so it lies at %llu instead",
+                             member->name->text.bytes, place->layout->alignment,
+                             (unsigned long long)place->offset);
         if (i > 0 && place->offset >= place[-1].offset &&
             place->offset < place[-1].offset + place[-1].layout->size)
             parser_error(parser, member->location, "'%s' lies within '%s'", member->name->text.bytes,
@@ -152,7 +152,8 @@ static void check_offsets(Parser *parser, const Record *record, Location locatio
 static void check_residence(Parser *parser, Object *object, const Qualifiers *qualifiers)
 {
     if (object->residence >= RESIDENCE_UNIFORM) {
-        check_binding(parser, object, qualifiers);
+        if (qualifiers->given & BLOCK_STORAGE && !qualifiers_have(qualifiers, QUALIFIER_PUSH_CONSTANT))
+            check_binding(parser, object, qualifiers);
         return;
     }
     if (object->type->kind == TYPE_ARRAY)
@@ -221,7 +222,7 @@ void check_block(Parser *parser, const Qualifiers *qualifiers, Name *name, Decla
     record->memory = qualifiers_memory(qualifiers);
     if (qualifiers_have(qualifiers, QUALIFIER_BUFFER_REFERENCE_ALIGN))
         record->reference_alignment = qualifiers_value(qualifiers, QUALIFIER_BUFFER_REFERENCE_ALIGN);
-    check_members(parser, record, members);
+    check_members(parser, record, members, location);
     for (uint32_t i = 0; i < members.count; i++)
         qualify_member(parser, &record->members[i], members.items[i].full.qualifiers, qualifiers,
                        layout.order);

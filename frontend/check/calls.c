@@ -104,6 +104,8 @@ static bool fit_argument(Parser *parser, const Signature *signature, uint32_t po
 
     if (parameter.flags & PARAMETER_MEMORY)
         return check_memory_argument(parser, *argument);
+    if (parameter.flags & PARAMETER_IN)
+        excuse_writeonly(parser, *argument);
     if (parameter.flags & PARAMETER_IN && !check_readable(parser, *argument))
         return false;
     if (parameter.flags & PARAMETER_OUT)
@@ -118,6 +120,7 @@ static bool check_builtin(Parser *parser, Expression *call)
 {
     BuiltinOperand operands[MOST_BUILTIN_PARAMETERS];
     BuiltinUse use = {parser->diagnostics, parser->language, call->location, call->signature, operands};
+    bool is_on_image = call->argument_count > 0 && call->arguments[0]->type->kind == TYPE_OPAQUE;
 
     for (uint32_t i = 0; i < call->argument_count; i++) {
         const Expression *argument = call->arguments[i];
@@ -127,12 +130,13 @@ static bool check_builtin(Parser *parser, Expression *call)
         operands[i] = (BuiltinOperand){.location = argument->location,
                                        .qualifiers = argument->memory,
                                        .image_format = object ? object->format : NULL};
-        if (flags & PARAMETER_CONSTANT && expression_is_constant(argument))
+        if ((flags & PARAMETER_CONSTANT || is_on_image) && expression_is_constant(argument))
             operands[i].constant = expression_bits(parser, argument);
         if (flags & (PARAMETER_OUT | PARAMETER_MEMORY))
             call->traits |= TRAIT_VARIES | TRAIT_EFFECTS;
-        if (!(flags & PARAMETER_MEMORY))
-            check_arithmetic_type(parser, argument->type, argument->location, "an argument");
+        if (!(flags & PARAMETER_MEMORY) &&
+            !check_arithmetic_type(parser, argument->type, argument->location, "an argument"))
+            return false;
     }
     if (!builtin_is_constant(call->signature))
         call->traits |= TRAIT_VARIES;

@@ -167,7 +167,9 @@ Expression *check_name(Parser *parser, Name *name, Location location)
 
         if (object)
             return expression_of_object(parser, object, location);
-        report_undeclared(parser, name, location, "variable");
+        /* The parser has read one token further. In `foo x;` it is a name. */
+        report_undeclared(parser, name, location,
+                          parser->token.kind == TOKEN_IDENTIFIER ? "type" : "variable");
         return expression_invalid(parser, location);
     }
     if (symbol->kind == SYMBOL_OBJECT)
@@ -207,6 +209,16 @@ bool check_readable(Parser *parser, const Expression *expression)
     if (fault)
         parser_error(parser, expression->location, "%s", fault);
     return !fault;
+}
+
+/* glslc overlooks a read of `writeonly` memory by an argument, a condition or `return`, so shaders have them.
+ */
+void excuse_writeonly(Parser *parser, Expression *expression)
+{
+    if (expression->memory & MEMORY_QUALIFIER_WRITEONLY && !(expression->type->contents & CONTAINS_OPAQUE)) {
+        diagnose_warning(parser->diagnostics, expression->location, "this reads memory that is 'writeonly'");
+        expression->memory &= (uint8_t)~MEMORY_QUALIFIER_WRITEONLY;
+    }
 }
 
 static const char *why_not_writable(const Object *object)

@@ -16,7 +16,9 @@ static Parameter check_parameter(Parser *parser, const Declarator *declarator)
     const Type *type = declarator->full.type;
     Parameter parameter = {type, direction_of(qualifiers)};
 
-    qualifiers_allow(parser, qualifiers, QUALIFIER_RANGE(CONST, INOUT) | VALUE_QUALIFIERS | MEMORY_QUALIFIERS,
+    qualifiers_allow(parser, qualifiers,
+                     QUALIFIER_RANGE(CONST, INOUT) | VALUE_QUALIFIERS | MEMORY_QUALIFIERS |
+                         QUALIFIER_BIT(FORMAT),
                      "a parameter");
     if (!check_complete(parser, declarator, false))
         parameter.type = &type_error;

@@ -186,6 +186,7 @@ Expression *check_binary(Parser *parser, Operator operation, Expression *left, E
 
 Expression *check_condition(Parser *parser, Expression *condition)
 {
+    excuse_writeonly(parser, condition);
     if (!check_readable(parser, condition))
         return expression_invalid(parser, condition->location);
     if (condition->type != type_scalar(SCALAR_BOOL))

@@ -192,6 +192,7 @@ Expression *check_string(Parser *parser, Token token);
 Expression *check_name(Parser *parser, Name *name, Location location);
 Expression *check_nonuniform(Parser *parser, Qualifier qualifier, Expression *operand, Location location);
 bool check_readable(Parser *parser, const Expression *expression);
+void excuse_writeonly(Parser *parser, Expression *expression);
 bool check_writable(Parser *parser, const Expression *expression);
 bool check_arithmetic_type(Parser *parser, const Type *type, Location location, const char *use);
 const uint64_t *expression_bits(Parser *parser, const Expression *expression);
@@ -255,7 +256,7 @@ const Type *check_array(Parser *parser, const Type *element, const Dimension *di
 Declarator check_declarator(Parser *parser, FullType full, Name *name, const Dimension *dimensions,
                             Location location);
 bool check_complete(Parser *parser, const Declarator *declarator, bool may_be_unsized);
-void check_members(Parser *parser, Record *record, Declarators declarators);
+void check_members(Parser *parser, Record *record, Declarators declarators, Location location);
 const Type *check_struct(Parser *parser, Name *name, Declarators members, Location location);
 
 /* variables.c */

@@ -102,7 +102,7 @@ static bool check_constant_index(Parser *parser, Expression *base, Expression *i
 {
     Object *unsized = unsized_object(base);
     uint32_t length = type_length(base->type);
-    int64_t value = 0;
+    int64_t limit = length ? length : unsized ? LARGEST_IMPLIED_LENGTH : INT64_MAX, value = 0;
 
     check_integer_constant(parser, index, "an index", &value);
 
@@ -110,7 +110,7 @@ static bool check_constant_index(Parser *parser, Expression *base, Expression *i
      */
     bool is_specialized = index->traits & TRAIT_SPECIALIZED || base->type->contents & CONTAINS_SPECIALIZED;
 
-    if (!is_specialized && (value < 0 || value >= (length ? length : LARGEST_IMPLIED_LENGTH))) {
+    if (!is_specialized && (value < 0 || value >= limit)) {
         parser_error(parser, index->location, "the index %lld is out of range for '%s'", (long long)value,
                      parser_type_name(parser, base->type));
         return false;

@@ -126,8 +126,9 @@ static void set_axis_field(Parser *parser, const Qualifiers *qualifiers, Qualifi
     if (*has && *field != qualifiers_value(qualifiers, which))
         parser_error(parser, qualifiers->location,
                      "this changes the workgroup size that was declared before");
+    else
+        *field = qualifiers_value(qualifiers, which);
     *has = true;
-    *field = qualifiers_value(qualifiers, which);
 }
 
 void check_workgroup_layout(Parser *parser, const Qualifiers *qualifiers)

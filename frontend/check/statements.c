@@ -197,6 +197,7 @@ Statements check_return(Parser *parser, Expression *value, Location location)
     } else if (type->kind > TYPE_VOID && !value) {
         parser_error(parser, location, "'%s' must return a value", function->name->text.bytes);
     } else if (value) {
+        excuse_writeonly(parser, value);
         mention_object(parser, function->result, location, true);
         value = check_full_expression(parser, check_conversion(parser, value, type, "return"));
     }

@@ -25,6 +25,7 @@ static void check_uniform(Parser *parser, Object *object, const Declarator *decl
     uint64_t allowed =
         QUALIFIER_BIT(UNIFORM) | VALUE_QUALIFIERS | BINDING_QUALIFIERS | QUALIFIER_BIT(LOCATION);
 
+    allowed |= QUALIFIER_BIT(NONPRIVATE);
     if (base->kind != TYPE_OPAQUE) {
         parser_error(parser, object->location,
                      base->contents & CONTAINS_OPAQUE
@@ -64,7 +65,7 @@ static void check_private(Parser *parser, const Object *object, const Qualifiers
     bool is_global = object->residence == RESIDENCE_GLOBAL;
     const Expression *initializer = object->initializer;
 
-    if (type_innermost(object->type)->kind == TYPE_REFERENCE)
+    if (!is_global || type_innermost(object->type)->kind == TYPE_REFERENCE)
         allowed |= MEMORY_QUALIFIERS;
     if (is_global && object->is_read_only)
         allowed |= QUALIFIER_BIT(CONSTANT_ID);
