@@ -62,9 +62,24 @@ static inline ImageForm image_form_with_mask(ImageForm form, unsigned mask)
     return (form & ~((ImageForm)IMAGE_WHOLE_MASK << IMAGE_MASK_SHIFT)) | mask << IMAGE_MASK_SHIFT;
 }
 
+/* The word stands for `(form & mask) == value`. The table ends with a row of zeros. */
+typedef struct ImageFormWord {
+    const char *word;
+    ImageForm mask, value;
+} ImageFormWord;
+
+extern const ImageFormWord image_form_words[];
+
+void image_form_print(Text *text, ImageForm form);
+
+static inline bool op_has_image_form(Op op)
+{
+    return op >= OP_LOAD_TEXEL && op <= OP_IMAGE_SAMPLE_NO_RETURN;
+}
+
 static inline bool op_accesses_image(Op op)
 {
-    return op >= OP_LOAD_TEXEL && op <= OP_IMAGE_SAMPLE_NO_RETURN && op != OP_QUERY_IMAGE;
+    return op_has_image_form(op) && op != OP_QUERY_IMAGE;
 }
 
 static inline bool op_samples(Op op)

@@ -3,6 +3,7 @@
 #include "dag/text.h"
 
 #include "dag/builder.h"
+#include "dag/image.h"
 #include "dag/spelling.h"
 #include "support/map.h"
 
@@ -133,6 +134,20 @@ static bool at_operand(const Parser *parser)
             string_starts_with(parser->word, "undefined"));
 }
 
+static bool parse_image_word(Parser *parser, Node *node)
+{
+    const ImageFormWord *word = image_form_words;
+
+    if (accept_prefix(parser, "mask:")) {
+        node->immediate = image_form_with_mask(node->immediate, number(parser) & IMAGE_WHOLE_MASK);
+        return true;
+    }
+    while (word->mask && !accept(parser, word->word))
+        word++;
+    node->immediate |= word->value;
+    return word->mask != 0;
+}
+
 static void parse_attribute(Parser *parser, Node *node)
 {
     if (accept_prefix(parser, "by:")) {
@@ -141,10 +156,9 @@ static void parse_attribute(Parser *parser, Node *node)
         node->immediate |= dag_reduction(OP_NOTHING, number(parser));
     } else if (accept_prefix(parser, "flags:")) {
         node->flags |= (uint16_t)number(parser);
-    } else if (accept_prefix(parser, "offset:") || accept_prefix(parser, "immediate:") ||
-               at_operand(parser)) {
+    } else if (accept_prefix(parser, "offset:") || at_operand(parser)) {
         node->immediate = number(parser);
-    } else {
+    } else if (!op_has_image_form((Op)node->op) || !parse_image_word(parser, node)) {
         const FlagWord *word = flag_words;
 
         while (word->family != FLAGS_NONE &&

@@ -12,6 +12,7 @@
 #include "dag/text.h"
 
 #include "dag/evaluate.h"
+#include "dag/image.h"
 #include "dag/spelling.h"
 #include "dag/uses.h"
 
@@ -116,8 +117,8 @@ static void print_immediate(Text *text, const Node *node)
     if (node->op >= OP_REDUCE && node->op <= OP_EXCLUSIVE_SCAN)
         text_format(text, " by:%s cluster:%u", op_table[reduction_op(node->immediate)].name,
                     reduction_cluster(node->immediate));
-    else if (operands == OPERAND_LIST)
-        text_format(text, " immediate:%u", node->immediate);
+    else if (op_has_image_form((Op)node->op))
+        image_form_print(text, node->immediate);
     else if (op_is(node->op, IS_MEMORY_READ | IS_MEMORY_WRITE))
         text_format(text, " offset:%u", node->immediate);
     else

@@ -191,7 +191,7 @@ static void run_on_emulator(Trial *trial, Arena *scratch, const AmberCommand *ru
         profile_render(&trial->outcome->printed, &result.profile);
     for (uint32_t i = 0; i < result.reports.count; i++) {
         report_render(&trial->outcome->log, &result.reports.items[i], run->pipeline->shader->name);
-        fail(trial, WAVECC_CHECK_FAILED, run->location, "RUN: %s", result.reports.items[i].message);
+        fail(trial, WAVECC_CHECK_FAILED, run->location, "dispatch: %s", result.reports.items[i].message);
     }
     trial->stopped |= !result.completed;
 }
@@ -241,7 +241,7 @@ static void interpret_dag(void *context, const char *pass, const Dag *dag, const
         windows[i] = (MemoryWindow){allocation->address, allocation->size, allocation->bytes};
     }
     if ((problem = dag_interpret(dag, &launch, interception->scratch))) {
-        fail(trial, WAVECC_CHECK_FAILED, run->location, "RUN: %s", problem);
+        fail(trial, WAVECC_CHECK_FAILED, run->location, "dispatch: %s", problem);
         trial->stopped = true;
     }
 }

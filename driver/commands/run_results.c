@@ -183,8 +183,9 @@ bool run_matches_reference(const Results *results)
                                   binding->memory->size, results->tolerance);
         if (count == 0)
             continue;
-        command_error(run->invocation, "'%s' (binding %u) differs from the reference in %" PRIu64 " %s",
-                      binding->memory->name, binding->binding, count, count == 1 ? "value" : "values");
+        command_error(
+            run->invocation, "'%s' (set %u, binding %u) differs from the reference in %" PRIu64 " %s",
+            binding->memory->name, binding->set, binding->binding, count, count == 1 ? "value" : "values");
         fputs(text_terminated(&report), stderr);
         matches = false;
     }

@@ -70,6 +70,17 @@ static unsigned coordinate_size(const Overload *overload, unsigned words)
     return image.is_shadow && !has_separate_reference(image, words) ? MAX(size, 2) + 1 : size;
 }
 
+static void add_offset(Overload *overload)
+{
+    unsigned axes = opaque_axes(overload->image);
+
+    if (overload->row->variant & GATHER ||
+        language_has(overload->query->language, GL_EXT_texture_offset_non_const))
+        overload_add(overload, SCALAR_INT, axes);
+    else
+        overload_add_constant(overload, type_vector(SCALAR_INT, axes));
+}
+
 static void offer_sample(const Builtin *row, const BuiltinQuery *query, Signatures *candidates)
 {
     unsigned words = row->variant, axes;
@@ -88,7 +99,7 @@ static void offer_sample(const Builtin *row, const BuiltinQuery *query, Signatur
     for (unsigned direction = 0; direction < 2 && words & GRAD; direction++)
         overload_add(&overload, SCALAR_FLOAT, axes);
     if (words & OFFSET)
-        overload_add(&overload, SCALAR_INT, axes);
+        add_offset(&overload);
     if (words & FOUR_OFFSETS)
         overload_add_constant(&overload,
                               type_array(query->arena, type_vector(SCALAR_INT, axes), GATHERED_TEXELS));
@@ -120,13 +131,8 @@ static bool check_range(const BuiltinUse *use, unsigned index, const char *what,
 
 static bool check_offset(const BuiltinUse *use, unsigned index)
 {
-    if (use->operands[index].constant)
-        return check_range(use, index, "a texel offset", LEAST_OFFSET, GREATEST_OFFSET);
-    if (language_has(use->language, GL_EXT_texture_offset_non_const))
-        return true;
-    diagnose_error(use->diagnostics, use->operands[index].location,
-                   "the offset of '%s' must be a constant expression", row_of(use->signature)->name);
-    return false;
+    return !use->operands[index].constant ||
+           check_range(use, index, "a texel offset", LEAST_OFFSET, GREATEST_OFFSET);
 }
 
 static bool check_sample(const BuiltinUse *use)
@@ -283,7 +289,7 @@ static void offer_fetch(const Builtin *row, const BuiltinQuery *query, Signature
     if (opaque_has_levels(image) || image.is_multisample)
         overload_add(&overload, SCALAR_INT, 1);
     if (row->variant & OFFSET)
-        overload_add(&overload, SCALAR_INT, opaque_axes(image));
+        add_offset(&overload);
     overload_offer(&overload, type_vector(image.texel, 4), candidates);
 }
 

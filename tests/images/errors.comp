@@ -14,13 +14,13 @@ void main() {
   textureOffset(plane, uv, at); // CHECK: [[@LINE]]:{{.*}} error: {{.*}} must be a constant expression
   textureOffset(plane, uv, ivec2(8, 0)); // CHECK: [[@LINE]]:{{.*}} error: a texel offset must be from -8 to 7
   textureGather(plane, uv, 4); // CHECK: [[@LINE]]:{{.*}} error: the component must be from 0 to 3
-  texture(plane, uv.x); // CHECK: [[@LINE]]:{{.*}} error: {{.*}}'texture'
-  texture(bare, uv); // CHECK: [[@LINE]]:{{.*}} error: {{.*}}'texture'
+  texture(plane, uv.x); // CHECK: [[@LINE]]:{{.*}} error: no overload fits
+  texture(bare, uv); // CHECK: [[@LINE]]:{{.*}} error: no overload fits
   texelFetch(bare, at, 0); // CHECK: [[@LINE]]:{{.*}} error: {{.*}}GL_EXT_samplerless_texture_functions
-  texelFetch(depths, at.xyx, 0); // CHECK: [[@LINE]]:{{.*}} error: {{.*}}'texelFetch'
+  texelFetch(depths, at.xyx, 0); // CHECK: [[@LINE]]:{{.*}} error: no overload fits
   textureLod(depths, uv.xyxy, 0.0); // CHECK: [[@LINE]]:{{.*}} error: {{.*}}GL_EXT_texture_shadow_lod
   textureQueryLod(plane, uv); // CHECK: [[@LINE]]:{{.*}} error: not supported: textureQueryLod
-  imageSize(plane); // CHECK: [[@LINE]]:{{.*}} error: {{.*}}'imageSize'
+  imageSize(plane); // CHECK: [[@LINE]]:{{.*}} error: no overload fits
   imageStore(fixed_image, at, uvec4(0)); // CHECK: [[@LINE]]:{{.*}} error: 'imageStore' cannot be used on a readonly image
   imageLoad(output_image, at); // CHECK: [[@LINE]]:{{.*}} error: 'imageLoad' cannot be used on a writeonly image
   imageAtomicAdd(fixed_image, at, 1); // CHECK: [[@LINE]]:{{.*}} error: {{.*}} such as r32ui, not rgba8ui

@@ -31,7 +31,7 @@ void main() {
   barrier();
   // CHECK: {{^\.L[A-Za-z_0-9]+}}:
   // CHECK: image_sample_d_o off,
-  // CHECK: s_cbranch
+  // CHECK: s_{{c?}}branch
   for (uint round = 0; round < rounds; round++)
     textureGradOffsetNoReturn(map, uv, uv, uv, ivec2(1));
 #ifdef BOTH
