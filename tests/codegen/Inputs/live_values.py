@@ -9,6 +9,8 @@ import struct
 import sys
 
 LANES = 32
+STRIDE = 257
+RUN = 25  # products in a row with the same rounding
 FACTOR = struct.unpack("f", struct.pack("f", 1.1))[0]
 
 
@@ -18,21 +20,22 @@ def product(value, upward):
 
 
 def main(count, prefix):
-    middle = range(count // 2, count - count // 8)
+    # Neighbours in this order were loaded far apart, so their registers differ in bits 9:8.
+    order = [i * STRIDE % count for i in range(count)]
+    upward = {i for position, i in enumerate(order) if position // RUN % 2}
     lines = ["#version 450", f"layout(local_size_x = {LANES}) in;",
              "layout(binding = 0) buffer Data { float data[]; };",
              "void main() {", "uint lane = gl_LocalInvocationID.x;"]
     lines += [f"precise float x{i} = data[lane + {i * LANES}];" for i in range(count)]
     lines += ["barrier(); memoryBarrierBuffer();"]
-    for i in range(count):
-        lines += ["{", "#pragma wavecc round(rtp)"] if i == middle.start else []
-        lines += [f"x{i} *= {FACTOR!r};"]
-        lines += ["}"] if i == middle.stop - 1 else []
+    for start in range(0, count, RUN):
+        lines += ["{", f"#pragma wavecc round({'rtp' if order[start] in upward else 'rte'})"]
+        lines += [f"x{i} *= {FACTOR!r};" for i in order[start:start + RUN]] + ["}"]
     lines += [f"data[lane + {(count - 1 - i) * LANES}] = x{i};" for i in range(count)] + ["}"]
 
     generator = random.Random(count)
     rows = [[1 + generator.getrandbits(23) / 2**23 for _ in range(LANES)] for _ in range(count)]
-    results = [[product(value, i in middle) for value in row] for i, row in enumerate(rows)][::-1]
+    results = [[product(value, i in upward) for value in row] for i, row in enumerate(rows)][::-1]
     with open(prefix + ".comp", "w") as shader:
         shader.write("\n".join(lines) + "\n")
     for suffix, table in ((".in", rows), (".out", results)):

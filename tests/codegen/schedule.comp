@@ -1,0 +1,54 @@
+// RUN: wavecc --verify -DEARLY -S %s -o - | FileCheck %s --check-prefix=EARLY
+// RUN: wavecc --verify -DORDERED -S %s -o - | FileCheck %s --check-prefix=ORDERED
+// RUN: wavecc --verify -DPRESSURE -S %s -o - | FileCheck %s --check-prefix=PRESSURE
+// RUN: wavecc --verify -DPAIRS -S %s -o - | FileCheck %s --check-prefix=PAIRS
+// RUN: exits 1 wavecc -DPAIRS --max-vgprs=2 %s -o %t 2>&1 | FileCheck %s --check-prefix=LIMIT
+#version 450
+#extension GL_EXT_control_flow_attributes : require
+layout(local_size_x = 32) in;
+layout(binding = 0) readonly buffer In { float a[]; };
+layout(binding = 1) buffer Out { float b[]; };
+
+void main()
+{
+    uint id = gl_LocalInvocationID.x;
+#if defined(EARLY)
+    // Two chains of loads overlap, each round in a clause.
+    // EARLY:      s_clause 0x1
+    // EARLY-NEXT: buffer_load_b32
+    // EARLY-NEXT: buffer_load_b32
+    // EARLY:      s_clause 0x1
+    // EARLY-NEXT: buffer_load_b32
+    // EARLY-NEXT: buffer_load_b32
+    // EARLY:      v_sqrt_f32
+    // EARLY:      buffer_store_b32
+    b[id] = sqrt(a[uint(a[id])]);
+    b[id + 100] = a[uint(a[id + 100])];
+#elif defined(ORDERED)
+    // A load does not pass a store that may write its place.
+    // ORDERED: buffer_store_b32
+    // ORDERED: buffer_load_b32
+    b[id * 3] = 1;
+    b[id] = b[id * 5] + 2;
+#elif defined(PRESSURE)
+    // As written, this holds 200 values.
+    // PRESSURE: ; waves_per_simd: 16
+    float held[200], x = 0;
+    [[unroll]] for (uint i = 0; i < 200; i++)
+        held[i] = a[id + 32 * i];
+    [[unroll]] for (uint i = 0; i < 200; i++)
+        x = max(x, held[i]) * 0.5;
+    b[id] = x;
+#elif defined(PAIRS)
+    // Two sums that are written one after the other run side by side.
+    // PAIRS-COUNT-7: v_dual_fmac_f32 {{.*}} :: v_dual_fmac_f32
+    // LIMIT: schedule.comp:{{[0-9]+}}:{{[0-9]+}}: error: this needs more than the limit of 2 VGPRs
+    precise float x = b[id], y = b[id + 32];
+    [[unroll]] for (uint i = 0; i < 7; i++)
+        x = fma(a[id + 32 * i], a[id + 32 * i + 256], x);
+    [[unroll]] for (uint i = 0; i < 7; i++)
+        y = fma(a[id + 32 * i + 512], a[id + 32 * i + 768], y);
+    b[id] = x;
+    b[id + 32] = y;
+#endif
+}
