@@ -38,14 +38,24 @@ static unsigned scope_index(const Builtin *row)
     return 1 + atomic_value_count(row->variant);
 }
 
-static Extension extension_for_atomic(const Language *language, unsigned variant, Scalar scalar)
+static bool is_scoped(const Signature *signature)
 {
+    return signature->parameter_count > scope_index(row_of(signature));
+}
+
+/* The forms with a scope come with 64-bit integers from the start. */
+static Extension extension_for_atomic(const BuiltinUse *use)
+{
+    unsigned variant = row_of(use->signature)->variant;
+    Scalar scalar = parameter_type(use->signature, 0)->scalar;
+
     if (scalar == SCALAR_FLOAT16 ||
         (scalar_is_float(scalar) && (variant == ATOMIC_SMIN || variant == ATOMIC_SMAX)))
         return GL_EXT_shader_atomic_float2;
     if (scalar_is_float(scalar))
         return GL_EXT_shader_atomic_float;
-    if (scalar_bits(scalar) == 64 && !language_has(language, GL_NV_shader_atomic_int64))
+    if (scalar_bits(scalar) == 64 && !is_scoped(use->signature) &&
+        !language_has(use->language, GL_NV_shader_atomic_int64))
         return GL_EXT_shader_atomic_int64;
     return NO_EXTENSION;
 }
@@ -61,10 +71,9 @@ static bool check_atomic(const BuiltinUse *use)
                        row->name);
         return false;
     }
-    if (!builtin_require(use, extension_for_atomic(use->language, row->variant,
-                                                   parameter_type(use->signature, 0)->scalar)))
+    if (!builtin_require(use, extension_for_atomic(use)))
         return false;
-    return use->signature->parameter_count == scope_index(row) ||
+    return !is_scoped(use->signature) ||
            ordering_check(use, scope_index(row), atomic_ordering_use(row->variant));
 }
 
@@ -98,7 +107,7 @@ static void expand_atomic(const BuiltinCall *call)
     Node node = atomic_node(call);
     MemoryScope widest = dag_type(dag, node.arg[0]) == VALUE_PTR32 ? SCOPE_WORKGROUP : SCOPE_DEVICE;
 
-    if (call->signature->parameter_count > scope_index(row))
+    if (is_scoped(call->signature))
         ordering = ordering_read(call, scope_index(row), atomic_ordering_use(row->variant));
     node.flags = (uint16_t)((node.flags & ~ACCESS_SCOPE) | MIN(ordering.scope, widest) |
                             (ordering.is_volatile ? ACCESS_VOLATILE : 0));

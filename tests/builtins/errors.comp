@@ -49,6 +49,7 @@ void main()
     // CHECK: :[[@LINE-1]]:{{.*}} error: {{.*}}GL_EXT_shader_atomic_float
     atomicMin(f, 1);
     // CHECK: :[[@LINE-1]]:{{.*}} error: {{.*}}GL_EXT_shader_atomic_float2
+    atomicAdd(wide, 1, DEVICE, 0, 0);
     atomicAdd(wide, 1);
     // CHECK: :[[@LINE-1]]:{{.*}} error: {{.*}}GL_EXT_shader_atomic_int64
     atomicAdd(u, 1, 9, 0, 0);

@@ -112,6 +112,16 @@ static inline Piece *piece_list(Generator *generator)
     return piece_fixed(generator, "$*", "$*");
 }
 
+static inline Piece *statement(Generator *generator, Shape shape, const char *glsl, const char *c)
+{
+    return piece_new(generator, ROLE_STATEMENT, shape, glsl, c);
+}
+
+static inline Piece *with_children(Generator *generator, Piece *parent, Piece *first, Piece *second)
+{
+    return piece_add(generator, piece_add(generator, parent, first), second);
+}
+
 #define FORMAT(...) string_format(generator->arena, __VA_ARGS__)
 
 /* expressions.c */
@@ -139,8 +149,14 @@ Piece *make_store(Generator *generator, Piece *place, Piece *value);
 Variable new_variable(Generator *generator, Kind kind);
 Piece *make_declaration(Generator *generator);
 Piece *make_statement(Generator *generator);
-Piece *make_body(Generator *generator, Context context);
 Piece *make_observations(Generator *generator, uint32_t first_variable, unsigned odds_of_skipping);
+
+/* control.c: a loop or a jump is NULL where it does not fit. */
+Piece *make_body(Generator *generator, Context context);
+Piece *make_branch(Generator *generator);
+Piece *make_loop(Generator *generator);
+Piece *make_switch(Generator *generator);
+Piece *make_jump(Generator *generator);
 
 /* collective.c */
 Piece *make_collective_statement(Generator *generator);

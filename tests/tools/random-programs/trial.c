@@ -40,9 +40,9 @@ const char *trial_build_library(Arena *arena, const Program *programs, size_t co
     /* $CC may hold options, so it takes a shell; the path goes through the environment to need no quoting. */
     const char *command = string_format(arena, "%s -w -O0 -fPIC -shared -o \"$STEM.so\" \"$STEM.c\" -lm",
                                         compiler ? compiler : "cc");
+    int status = system(command); /* NOLINT(bugprone-command-processor) */
 
-    return system(command) == 0 ? string_format(arena, "%s.so", stem)
-                                : NULL; /* NOLINT(bugprone-command-processor) */
+    return status == 0 ? string_format(arena, "%s.so", stem) : NULL;
 }
 
 /* The state of a trial, in its child process. */
