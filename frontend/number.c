@@ -4,17 +4,18 @@
 #include "support/half.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
+/* In either case. */
 typedef struct Suffix {
-    const char *lower, *upper;
+    const char *letters;
     Scalar scalar;
 } Suffix;
 
 static const Suffix suffixes[] = {
-    {"", "", SCALAR_INT},         {"u", "U", SCALAR_UINT},     {"", "", SCALAR_FLOAT},
-    {"f", "F", SCALAR_FLOAT},     {"l", "L", SCALAR_INT64},    {"ul", "UL", SCALAR_UINT64},
-    {"s", "S", SCALAR_INT16},     {"us", "US", SCALAR_UINT16}, {"lf", "LF", SCALAR_DOUBLE},
-    {"hf", "HF", SCALAR_FLOAT16}, {"uL", "Ul", SCALAR_UINT64}, {"uS", "Us", SCALAR_UINT16},
+    {"", SCALAR_INT},      {"u", SCALAR_UINT},     {"", SCALAR_FLOAT},  {"f", SCALAR_FLOAT},
+    {"l", SCALAR_INT64},   {"ul", SCALAR_UINT64},  {"s", SCALAR_INT16}, {"us", SCALAR_UINT16},
+    {"lf", SCALAR_DOUBLE}, {"hf", SCALAR_FLOAT16},
 };
 
 enum { NOT_A_DIGIT = 16, LARGEST_EXPONENT = 100000 };
@@ -38,8 +39,8 @@ static Number read_suffix(String text, size_t at, bool is_float)
     String rest = {text.bytes + at, text.length - at};
 
     for (const Suffix *suffix = suffixes; suffix < suffixes + COUNT_OF(suffixes); suffix++)
-        if (scalar_is_float(suffix->scalar) == is_float &&
-            (string_is(rest, suffix->lower) || string_is(rest, suffix->upper)))
+        if (scalar_is_float(suffix->scalar) == is_float && strlen(suffix->letters) == rest.length &&
+            (rest.length == 0 || strncasecmp(rest.bytes, suffix->letters, rest.length) == 0))
             return (Number){.scalar = suffix->scalar};
     return (Number){.scalar = SCALAR_INT,
                     .error = is_float ? "invalid suffix on a floating-point number"

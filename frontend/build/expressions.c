@@ -33,7 +33,9 @@ static Ref build_short_circuit(Walker *walker, const Expression *expression, Ref
 
     walker->dag->location = expression->location;
     variables_write(variables, result, dag_truth(walker->dag, is_or));
-    variables_open_if(variables, is_or ? dag_unary(walker->dag, OP_NOT, left) : left, 0);
+    variables_open_if(variables, left, 0);
+    if (is_or)
+        variables_else(variables);
     variables_write(variables, result, *build_value(walker, expression->right));
     variables_close(variables);
     return variables_read(variables, result);
@@ -70,41 +72,40 @@ static OUT_OF_LINE const Ref *build_chain(Walker *walker, const Expression *last
     return values;
 }
 
-static const Ref *build_branches(Walker *walker, const Expression *choice, Ref condition)
+static OUT_OF_LINE const Ref *select_values(Walker *walker, const Expression *choice, Ref condition,
+                                            const Ref *left, const Ref *right)
 {
-    const uint8_t *scalars = walker_scalars(walker, choice->type);
-    Site result = {.type = choice->type, .kind = SITE_VARIABLES};
+    Ref *values = walker_values(walker, choice->type);
 
-    for (uint32_t i = 0; i < choice->type->components; i++)
-        result.components.first = variables_declare(walker->variables, scalar_value_type(scalars[i])) - i;
-    variables_open_if(walker->variables, condition, 0);
-    site_store(walker, &result, build_value(walker, choice->left));
-    variables_else(walker->variables);
-    site_store(walker, &result, build_value(walker, choice->right));
     walker->dag->location = choice->location;
-    variables_close(walker->variables);
-    return site_load(walker, &result);
+    for (uint32_t i = 0; i < choice->type->components; i++)
+        values[i] = dag_ternary(walker->dag, OP_SELECT, condition, left[i], right[i]);
+    return values;
 }
 
 static OUT_OF_LINE const Ref *build_conditional(Walker *walker, const Expression *choice)
 {
-    Dag *dag = walker->dag;
     Ref condition = *build_value(walker, choice->condition);
 
-    dag->location = choice->location;
-    if (dag_op(dag, condition) == OP_CONSTANT)
-        return build_value(walker, dag_is_constant(dag, condition, true) ? choice->left : choice->right);
-    if (!may_speculate(choice->left) || !may_speculate(choice->right))
-        return build_branches(walker, choice, condition);
+    walker->dag->location = choice->location;
+    if (dag_op(walker->dag, condition) == OP_CONSTANT)
+        return build_value(walker,
+                           dag_is_constant(walker->dag, condition, true) ? choice->left : choice->right);
+    if (may_speculate(choice->left) && may_speculate(choice->right)) {
+        const Ref *left = build_value(walker, choice->left);
 
-    const Ref *left = build_value(walker, choice->left);
-    const Ref *right = build_value(walker, choice->right);
-    Ref *values = walker_values(walker, choice->type);
+        return select_values(walker, choice, condition, left, build_value(walker, choice->right));
+    }
+    Site *result = walker_allocate(walker, 1, sizeof(Site));
 
-    dag->location = choice->location;
-    for (uint32_t i = 0; i < choice->type->components; i++)
-        values[i] = dag_ternary(dag, OP_SELECT, condition, left[i], right[i]);
-    return values;
+    site_declare(walker, result, choice->type);
+    variables_open_if(walker->variables, condition, 0);
+    site_store(walker, result, build_value(walker, choice->left));
+    variables_else(walker->variables);
+    site_store(walker, result, build_value(walker, choice->right));
+    walker->dag->location = choice->location;
+    variables_close(walker->variables);
+    return site_load(walker, result);
 }
 
 static OUT_OF_LINE const Ref *build_assignment(Walker *walker, const Expression *assignment)

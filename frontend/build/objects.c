@@ -10,6 +10,7 @@ enum {
     LARGEST_UNSHARED = 128,  /* bytes: the inlined copies of a larger local array share their memory */
     LIMIT_STORAGE = 1 << 28, /* bytes; the target's own limits are far lower */
     WIDEST_ACCESS = 16,
+    EFFORT_OF_VARIABLE = 4,
 };
 
 uint16_t access_flags(unsigned memory)
@@ -159,20 +160,19 @@ static Ref unset_value(const Walker *walker, Scalar scalar)
     return dag_resize(walker->dag, scalar_value_type(scalar), walker->unset, true);
 }
 
-static void bind_to_variables(Walker *walker, const Object *object, const Ref *values)
+/* New SSA variables, which start unset. */
+void site_declare(Walker *walker, Site *site, const Type *type)
 {
-    const uint8_t *scalars = walker_scalars(walker, object->type);
-    Site *site = &walker->bindings[object->serial].site;
+    const uint8_t *scalars = walker_scalars(walker, type);
 
-    *site = (Site){.type = object->type, .kind = SITE_VARIABLES};
-    walker_spend(walker, (uint64_t)object->type->components * 4);
-    for (uint32_t i = 0; i < object->type->components; i++) {
+    *site = (Site){.type = type, .kind = SITE_VARIABLES};
+    walker_spend(walker, (uint64_t)type->components * EFFORT_OF_VARIABLE);
+    for (uint32_t i = 0; i < type->components; i++) {
         Variable variable = variables_declare(walker->variables, scalar_value_type(scalars[i]));
 
         site->components.first = variable - i;
-        if (values || walker->unset)
-            variables_write(walker->variables, variable,
-                            values ? values[i] : unset_value(walker, scalars[i]));
+        if (walker->unset)
+            variables_write(walker->variables, variable, unset_value(walker, scalars[i]));
     }
 }
 
@@ -188,12 +188,13 @@ void object_bind(Walker *walker, const Object *object, const Ref *values)
         *site = (Site){.type = object->type, .kind = SITE_CONSTANT, .components = {.bits = bits}};
     } else if (is_fixed && !object->is_indexed) {
         *site = site_of_values(object->type, values);
-    } else if (object_needs_memory(object)) {
-        bind_to_memory(walker, object);
+    } else {
+        if (object_needs_memory(object))
+            bind_to_memory(walker, object);
+        else
+            site_declare(walker, site, object->type);
         if (values)
             site_store(walker, site, values);
-    } else {
-        bind_to_variables(walker, object, values);
     }
     if (values)
         object_name_values(walker, object, values, object->type->components);

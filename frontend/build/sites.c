@@ -33,7 +33,7 @@ static void point_at(Dag *dag, Address *address, Ref reference, uint32_t alignme
 
 /* glslc lets a shader write through a `readonly` reference type, so the word is believed only if none does.
  */
-static void enter_referent(Walker *walker, const Expression *referent, Ref reference, Site *site)
+static OUT_OF_LINE void enter_referent(Walker *walker, const Expression *referent, Ref reference, Site *site)
 {
     const Record *record = referent->type->record;
     unsigned memory =
@@ -130,7 +130,7 @@ void site_select_element(Walker *walker, Site *site, Ref index)
     }
 }
 
-static void select_swizzle(Walker *walker, Site *site, const Expression *swizzle)
+static OUT_OF_LINE void select_swizzle(Walker *walker, Site *site, const Expression *swizzle)
 {
     uint8_t components[4] = {0};
 

@@ -143,19 +143,20 @@ static void build_runs(const Switch *plan, const Statement *statement)
 
 void build_switch(Walker *walker, const Statement *statement)
 {
-    Switch plan = {.walker = walker, .selector = *build_full_expression(walker, statement->expression)};
+    Switch *plan = walker_allocate(walker, 1, sizeof(Switch));
     Region on_break = walker->targets.on_break;
 
+    *plan = (Switch){.walker = walker, .selector = *build_full_expression(walker, statement->expression)};
     if (!statement->body)
         return;
-    read_body(&plan, statement->body);
+    read_body(plan, statement->body);
 
     bool needs_block =
-        plan.run_count > MOST_NESTED_RUNS || plan.final_breaks < statement->breakable->break_count;
+        plan->run_count > MOST_NESTED_RUNS || plan->final_breaks < statement->breakable->break_count;
 
     walker->dag->location = statement->location;
     walker->targets.on_break = needs_block ? variables_open_block(walker->variables) : WHOLE_SHADER;
-    build_runs(&plan, statement);
+    build_runs(plan, statement);
     if (needs_block)
         variables_close(walker->variables);
     walker->targets.on_break = on_break;

@@ -127,6 +127,7 @@ void object_bind(Walker *walker, const Object *object, const Ref *values);
 void object_initialize(Walker *walker, const Object *object);
 void objects_bind_globals(Walker *walker);
 void object_name_values(Walker *walker, const Object *object, const Ref *values, uint32_t count);
+void site_declare(Walker *walker, Site *site, const Type *type);
 void site_move_to_memory(Walker *walker, Site *site, const char *name);
 uint16_t access_flags(unsigned memory);
 

@@ -24,6 +24,8 @@ static void report_no_overload(Parser *parser, const Name *name, const BuiltinQu
         for (uint32_t k = 0; k < candidates->items[i].parameter_count; k++)
             if (candidates->items[i].parameters[k].type->kind == TYPE_ERROR)
                 return;
+    if (!name->symbol)
+        parser_blame_missing_extension(parser, location, string_from(call));
     if (why == OVERLOAD_AMBIGUOUS)
         parser_error(parser, location, "the call '%s' fits several overloads equally well", call);
     else

@@ -158,6 +158,7 @@ void parser_error(Parser *parser, Location location, const char *format, ...) PR
 _Noreturn void parser_too_deep(Parser *parser, Location location);
 void parser_syntax_error(Parser *parser, const char *expected, bool expects_type);
 bool parser_require(Parser *parser, Location location, Extension extension, const char *feature);
+void parser_blame_missing_extension(Parser *parser, Location location, String word);
 bool parser_blames_extension(Parser *parser, Location location, const Name *name);
 const char *parser_type_name(Parser *parser, const Type *type);
 

@@ -249,8 +249,8 @@ unsigned check_attribute(Parser *parser, Name *name, Expression *argument, Locat
 
     if (!is_on)
         parser_require(parser, location, row->extension, string_format(parser->arena, "[[%s]]", row->name));
-    if (argument && check_integer_constant(parser, argument, "an attribute's argument", &count) && count < 0)
-        parser_error(parser, argument->location, "an attribute's argument cannot be negative");
+    if (argument && check_integer_constant(parser, argument, "an attribute's argument", &count) && count < 1)
+        parser_error(parser, argument->location, "an attribute's argument must be at least 1");
     return row->hints;
 }
 

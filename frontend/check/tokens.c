@@ -37,15 +37,21 @@ static bool keyword_is_on(const Language *language, const Keyword *keyword)
     return false;
 }
 
+/* What is not understood may well be valid under an extension that was enabled but is not supported. */
+void parser_blame_missing_extension(Parser *parser, Location location, String word)
+{
+    if (parser->language->missing.bytes)
+        diagnose_fatal(parser->diagnostics, location, "extension not supported: %s ('%.*s' may need it)",
+                       parser->language->missing.bytes, STRING_ARGUMENTS(word));
+}
+
 /* If an extension is why the word is not understood, reports that and returns true. */
 bool parser_blames_extension(Parser *parser, Location location, const Name *name)
 {
     if (name->keyword && !keyword_is_on(parser->language, name->keyword))
         return !parser_require(parser, location, name->keyword->extensions[0],
                                string_format(parser->arena, "'%s'", name->text.bytes));
-    if (parser->language->missing.bytes)
-        diagnose_fatal(parser->diagnostics, location, "extension not supported: %s ('%s' may be from it)",
-                       parser->language->missing.bytes, name->text.bytes);
+    parser_blame_missing_extension(parser, location, name->text);
     return false;
 }
 
@@ -94,6 +100,7 @@ void parser_syntax_error(Parser *parser, const char *expected, bool expects_type
                      "this pragma must stand between the statements of a block, or between declarations");
     } else if (token.kind == TOKEN_IDENTIFIER && token.name->keyword &&
                token.name->keyword->token == WORD_RESERVED) {
+        parser_blame_missing_extension(parser, token.location, token.name->text);
         report_reserved(parser, token);
     } else if (!report_unknown_type(parser, expects_type)) {
         const char *found = token.kind == TOKEN_END
@@ -103,6 +110,7 @@ void parser_syntax_error(Parser *parser, const char *expected, bool expects_type
         if (is_unknown_word(parser, parser->previous) &&
             parser_blames_extension(parser, parser->previous.location, parser->previous.name))
             return;
+        parser_blame_missing_extension(parser, token.location, token_text(token));
         if (expected)
             parser_error(parser, token.location, "expected %s before %s", expected, found);
         else
