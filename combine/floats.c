@@ -1,9 +1,9 @@
 /* Rules for floats.
  *
- * Vulkan lets a compiler contract and reassociate, and ignore the sign of zero, unless a value is `precise`.
- * A rule that relies on this says that it is inexact, and asks may_relax. It also stays away from the
- * rounding and denormal modes that a pragma sets: whoever sets one cares about each rounding. No rule here
- * turns an infinity or a NaN into a number. */
+ * Vulkan lets a compiler contract and reassociate, and ignore the sign of zero, infinities and NaNs, unless a
+ * value is `precise`. A rule that relies on this says that it is inexact, and asks may_relax. It also stays
+ * away from the rounding and denormal modes that a pragma sets: whoever sets one cares about each rounding.
+ */
 #include "combine/combiner.h"
 
 #include "dag/evaluate.h"
@@ -61,6 +61,14 @@ static Ref add_zero(Combiner *combiner, const Node *node)
         !is_float(combiner, node->arg[node->op == OP_FADD ? 1 : 2], 0))
         return NO_MATCH;
     return node->op == OP_FADD ? node->arg[0] : combine_binary(combiner, OP_FMUL, node->arg[0], node->arg[1]);
+}
+
+/* x * 0  ->  0        fma(x, 0, z)  ->  z.  Inexact: x may be infinite or NaN. Filter kernels and matrices
+ * are full of zeros, and this drops the loads that they multiply, as Vulkan drivers do. */
+static Ref multiply_by_zero(Combiner *combiner, const Node *node)
+{
+    return may_relax(node) && is_float(combiner, node->arg[1], 0) ? node->arg[node->op == OP_FMUL ? 1 : 2]
+                                                                  : NO_MATCH;
 }
 
 /* (x * c) * d  ->  x * (c * d).  Inexact; not if the new constant leaves the range of normal numbers. */
@@ -234,6 +242,7 @@ static Ref multiply_by_sign(Combiner *combiner, const Node *node)
 const Rule float_rules[] = {
     {OP_FMUL, OP_FMA, simplify_product},
     {OP_FADD, OP_FMA, add_zero},
+    {OP_FMUL, OP_FMA, multiply_by_zero},
     {OP_FMUL, OP_FMA, multiply_constants},
     {OP_FMUL, OP_FMUL, multiply_by_sign},
     {OP_FADD, OP_FADD, contract},

@@ -10,6 +10,8 @@ DagPass combine_dag;
 DagPass reuse_loads;
 DagPass flatten_branches;
 DagPass merge_accesses;
+DagPass pack_halves;
+DagPass place_nodes;
 DagPass sweep_dag;
 
 #endif

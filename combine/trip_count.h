@@ -4,7 +4,7 @@
 
 #include "dag/rewrite.h"
 
-enum { TRIPS_UNKNOWN = UINT32_MAX };
+#define TRIPS_UNKNOWN UINT32_MAX
 
 typedef struct TripCounter TripCounter;
 

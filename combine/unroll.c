@@ -126,17 +126,9 @@ static void begin_turn(Rewrite *rewrite, Ref ref)
         rewrite_define(rewrite, region_parameter(loop, position), rewrite->list.items[position]);
 }
 
-static bool has_loop(const Dag *dag)
-{
-    for (Region region = 1; region < dag->regions.count; region++)
-        if (dag_region(dag, region)->repeat)
-            return true;
-    return false;
-}
-
 bool unroll_loops(Dag *out, const Dag *in, Arena *scratch)
 {
-    if (!has_loop(in))
+    if (!dag_has_loop(in))
         return false;
 
     Unroller unroller = {.rewrite = rewrite_begin(out, in, scratch),

@@ -25,6 +25,15 @@ typedef struct Rewrite {
     bool keep_loops; /* copy them as they are, even parameters that never change */
 } Rewrite;
 
+/* Lets a pass that is about loops skip its sweep. */
+static inline bool dag_has_loop(const Dag *dag)
+{
+    for (Region region = 1; region < dag->regions.count; region++)
+        if (dag_region(dag, region)->repeat)
+            return true;
+    return false;
+}
+
 Rewrite rewrite_begin(Dag *out, const Dag *in, Arena *scratch);
 
 /* The first node to visit after `ref`, or the end of the input. New nodes take its location and float mode.

@@ -16,6 +16,8 @@
     X("flatten",  flatten_branches, true)  \
     X("merge",    merge_accesses,   true)  \
     X("combine",  combine_dag,      true)  \
+    X("pack",     pack_halves,      true)  \
+    X("place",    place_nodes,      true)  \
     X("sweep",    sweep_dag,        false)
 /* clang-format on */
 

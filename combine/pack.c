@@ -1,0 +1,126 @@
+/* Packing: pairs of 16-bit operations become packed ones, and pairs of parameters and results become words.
+ * The halves are extracted again for whoever wants one alone, which costs nothing.
+ *
+ * Needs: contraction to be done.  Keeps: the order of effects.  Cost: a sweep to pair, a sweep to copy. */
+#include "combine/passes.h"
+
+#include "combine/pairing.h"
+#include "dag/rewrite.h"
+
+typedef struct Packer {
+    Rewrite rewrite;
+    Pairing pairing;
+} Packer;
+
+static Ref word_of(Packer *packer, Ref low, Ref high)
+{
+    Ref low_value = rewrite_value(&packer->rewrite, low);
+
+    return dag_pair(packer->rewrite.out, low_value, rewrite_value(&packer->rewrite, high));
+}
+
+/* Gives `low`, and its mate if it has one, their parts of the value. */
+static void define_halves(Packer *packer, Ref low, Ref value)
+{
+    Rewrite *rewrite = &packer->rewrite;
+    Ref high = packer->pairing.mate[low];
+
+    rewrite_define(rewrite, low, high ? dag_extract(rewrite->out, VALUE_B16, value, 0) : value);
+    if (high)
+        rewrite_define(rewrite, high, dag_extract(rewrite->out, VALUE_B16, value, 16));
+}
+
+static void pack_operation(Packer *packer, Ref high)
+{
+    const Dag *in = packer->rewrite.in;
+    Ref low = packer->pairing.mate[high];
+    Node node = {.op = (uint8_t)packed_op(dag_op(in, high))};
+
+    for (unsigned index = 0; index < op_table[node.op].operands; index++)
+        node.arg[index] = word_of(packer, dag_node(in, low)->arg[index], dag_node(in, high)->arg[index]);
+    define_halves(packer, low, dag_emit(packer->rewrite.out, node));
+}
+
+static bool has_own_position(const Packer *packer, Ref receiver)
+{
+    return packer->rewrite.uses[receiver] && !packer->pairing.is_high[receiver];
+}
+
+/* The values of a LOOP or a jump, for the parameters or results from `first` on. */
+static Refs pack_values(Packer *packer, Ref ref, Ref first)
+{
+    Rewrite *rewrite = &packer->rewrite;
+    Refs values = dag_operands(rewrite->in, ref);
+
+    rewrite->list.count = 0;
+    for (uint32_t position = 0; position < values.count; position++) {
+        Ref high = packer->pairing.mate[first + position];
+
+        if (has_own_position(packer, first + position))
+            VECTOR_PUSH(rewrite->scratch, &rewrite->list,
+                        high ? word_of(packer, values.items[position], values.items[high - first])
+                             : rewrite_value(rewrite, values.items[position]));
+    }
+    return (Refs){rewrite->list.items, rewrite->list.count};
+}
+
+static void unpack_values(Packer *packer, Ref receiver, Refs values)
+{
+    for (uint32_t position = 0; position < values.count; receiver++)
+        if (has_own_position(packer, receiver))
+            define_halves(packer, receiver, values.items[position++]);
+}
+
+static void pack_node(Packer *packer, Ref ref)
+{
+    Rewrite *rewrite = &packer->rewrite;
+    const Node *node = dag_node(rewrite->in, ref);
+
+    switch (node->op) {
+    case OP_LOOP: {
+        Refs values = pack_values(packer, ref, ref + 1);
+
+        rewrite->regions[node->immediate] =
+            dag_open_loop(rewrite->out, rewrite->list.items, values.count, node->flags);
+        unpack_values(packer, ref + 1, values);
+        break;
+    }
+    case OP_CONTINUE:
+        dag_continue(rewrite->out,
+                     pack_values(packer, ref, region_parameter(dag_region_of(rewrite->in, ref), 0)));
+        break;
+    case OP_EXIT:
+        dag_exit(rewrite->out, rewrite->regions[node->immediate],
+                 pack_values(packer, ref, region_result(dag_region_of(rewrite->in, ref), 0)));
+        break;
+    case OP_END: unpack_values(packer, ref + 1, dag_close(rewrite->out)); break;
+    default:
+        if (packer->pairing.is_high[ref])
+            pack_operation(packer, ref);
+        else if (!packer->pairing.mate[ref])
+            rewrite_copy(rewrite, ref);
+    }
+}
+
+static bool has_half_arithmetic(const Dag *dag)
+{
+    for (Ref ref = FIRST_REF; ref < dag_end(dag); ref++)
+        if (dag_type(dag, ref) == VALUE_B16 && packed_op(dag_op(dag, ref)) != OP_NOTHING)
+            return true;
+    return false;
+}
+
+bool pack_halves(Dag *out, const Dag *in, Arena *scratch)
+{
+    if (!has_half_arithmetic(in))
+        return false;
+
+    Packer packer = {.rewrite = rewrite_begin(out, in, scratch)};
+
+    packer.pairing = find_pairs(in, packer.rewrite.uses, scratch);
+    if (!packer.pairing.any)
+        return false;
+    FOR_EACH_LIVE_NODE (&packer.rewrite, ref)
+        pack_node(&packer, ref);
+    return true;
+}

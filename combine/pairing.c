@@ -1,0 +1,189 @@
+/* Finding 16-bit operations to do two at a time.
+ *
+ * A vector's components are built one after another, so an operation's partner is among the last few of its
+ * kind. Two are paired if at most one of their operands would have to be packed first. Parameters and results
+ * are paired to match, so that accumulators stay packed around a loop. */
+#include "combine/pairing.h"
+
+enum { WINDOW = 12, DEEPEST_CHAIN = 64 };
+
+typedef struct Pairer {
+    const Dag *dag;
+    const uint32_t *uses;
+    Pairing pairing;
+    Ref *first_use;
+    Ref waiting[WINDOW]; /* unpaired operations of the straight-line code in hand */
+    uint32_t waiting_count;
+} Pairer;
+
+/* Where a B16 lives. */
+typedef struct Half {
+    Ref value;
+    uint32_t word;
+    bool is_high;
+} Half;
+
+Op packed_op(Op op)
+{
+    switch (op) {
+    case OP_FADD: return OP_PACKED_FADD;
+    case OP_FMUL: return OP_PACKED_FMUL;
+    case OP_FMA: return OP_PACKED_FMA;
+    case OP_FMIN: return OP_PACKED_FMIN;
+    case OP_FMAX: return OP_PACKED_FMAX;
+    default: return OP_NOTHING;
+    }
+}
+
+static Ref without_negation(const Dag *dag, Ref ref)
+{
+    return dag_op(dag, ref) == OP_FNEG ? dag_node(dag, ref)->arg[0] : ref;
+}
+
+static Half half_of(const Pairer *pairer, Ref ref)
+{
+    const Node *node = dag_node(pairer->dag, ref);
+
+    if (node->op == OP_EXTRACT)
+        return (Half){node->arg[0], node->immediate / 32, node->immediate % 32 != 0};
+    if (dag_is_global(pairer->dag, ref))
+        return (Half){NO_REF, 0, false};
+    return (Half){pairer->pairing.is_high[ref] ? pairer->pairing.mate[ref] : ref, 0,
+                  pairer->pairing.is_high[ref]};
+}
+
+static bool share_word(Half a, Half b)
+{
+    return a.value == b.value && a.word == b.word;
+}
+
+static void join(Pairer *pairer, Ref low, Ref high)
+{
+    pairer->pairing.mate[low] = high;
+    pairer->pairing.mate[high] = low;
+    pairer->pairing.is_high[high] = pairer->pairing.any = true;
+}
+
+static bool are_free_region_values(const Pairer *pairer, Ref a, Ref b)
+{
+    const Dag *dag = pairer->dag;
+
+    return a != b && op_is_between(dag_op(dag, a), OP_PARAMETER, OP_RESULT) &&
+           dag_op(dag, b) == dag_op(dag, a) && dag_owner(dag, a) == dag_owner(dag, b) &&
+           !pairer->pairing.mate[a] && !pairer->pairing.mate[b];
+}
+
+/* What flows into a pair of parameters or results should be a pair already. */
+static void join_region_values(Pairer *pairer, Ref low, Ref high, unsigned depth)
+{
+    const Dag *dag = pairer->dag;
+
+    if (depth > DEEPEST_CHAIN || !are_free_region_values(pairer, low, high))
+        return;
+    join(pairer, low, high);
+
+    const RegionInfo *region = dag_owner(dag, low);
+
+    for (Ref source = dag_op(dag, low) == OP_PARAMETER ? region->open : region->last_exit; source;
+         source = dag_previous_exit(dag, source)) {
+        Refs values = dag_operands(dag, source);
+
+        join_region_values(pairer, values.items[dag_node(dag, low)->immediate],
+                           values.items[dag_node(dag, high)->immediate], depth + 1);
+    }
+}
+
+/* A packed operation can take any halves of one word, negated or not. */
+static unsigned operand_cost(const Pairer *pairer, Ref a, Ref b)
+{
+    a = without_negation(pairer->dag, a);
+    b = without_negation(pairer->dag, b);
+    return !share_word(half_of(pairer, a), half_of(pairer, b)) && !are_free_region_values(pairer, a, b);
+}
+
+static unsigned pair_cost(const Pairer *pairer, Ref first, Ref second)
+{
+    const Node *a = dag_node(pairer->dag, first), *b = dag_node(pairer->dag, second);
+    unsigned cost = 0;
+
+    /* The pair will stand where the second does. */
+    if (a->op != b->op || a->flags != b->flags || pairer->pairing.mate[first] ||
+        pairer->first_use[first] <= second)
+        return UINT8_MAX;
+    for (unsigned index = 0; index < op_table[a->op].operands; index++)
+        cost += operand_cost(pairer, a->arg[index], b->arg[index]);
+    return cost;
+}
+
+static void visit_operation(Pairer *pairer, Ref ref)
+{
+    const Dag *dag = pairer->dag;
+    Ref best = NO_REF;
+    unsigned best_cost = 2;
+
+    for (uint32_t age = 0; age < MIN(pairer->waiting_count, (uint32_t)WINDOW); age++) {
+        Ref other = pairer->waiting[(pairer->waiting_count - 1 - age) % WINDOW];
+        unsigned cost = pair_cost(pairer, other, ref);
+
+        if (cost < best_cost) {
+            best = other;
+            best_cost = cost;
+        }
+    }
+    if (!best) {
+        pairer->waiting[pairer->waiting_count++ % WINDOW] = ref;
+        return;
+    }
+    join(pairer, best, ref);
+    for (unsigned index = 0; index < op_table[dag_op(dag, ref)].operands; index++)
+        join_region_values(pairer, without_negation(dag, dag_node(dag, best)->arg[index]),
+                           without_negation(dag, dag_node(dag, ref)->arg[index]), 0);
+}
+
+/* Two neighbouring values of a jump that are the halves of a word go on as that word. */
+static void visit_jump(Pairer *pairer, Ref ref)
+{
+    const Dag *dag = pairer->dag;
+    const RegionInfo *region = dag_region_of(dag, ref);
+    Ref receiver = dag_op(dag, ref) == OP_EXIT ? region_result(region, 0) : region_parameter(region, 0);
+    Refs values = dag_operands(dag, ref);
+
+    for (uint32_t position = 0; position + 1 < values.count; position++, receiver++) {
+        if (dag_type(dag, receiver) != VALUE_B16 || dag_type(dag, receiver + 1) != VALUE_B16 ||
+            !pairer->uses[receiver] || !pairer->uses[receiver + 1])
+            continue;
+
+        Half low = half_of(pairer, values.items[position]),
+             high = half_of(pairer, values.items[position + 1]);
+
+        if (share_word(low, high) && !low.is_high && high.is_high)
+            join_region_values(pairer, receiver, receiver + 1, 0);
+    }
+}
+
+Pairing find_pairs(const Dag *dag, const uint32_t *uses, Arena *arena)
+{
+    Pairer pairer = {.dag = dag, .uses = uses, .first_use = ARENA_ARRAY(arena, Ref, dag_end(dag))};
+
+    pairer.pairing.mate = ARENA_ARRAY(arena, Ref, dag_end(dag));
+    pairer.pairing.is_high = ARENA_ARRAY(arena, bool, dag_end(dag));
+    for (Ref ref = dag_end(dag); ref-- > FIRST_REF;) {
+        Refs operands = dag_operands(dag, ref);
+
+        for (uint32_t index = 0; uses[ref] && index < operands.count; index++)
+            pairer.first_use[operands.items[index]] = ref;
+    }
+    for (Ref ref = FIRST_REF; ref < dag_end(dag); ref++) {
+        Op op = dag_op(dag, ref);
+
+        if (!uses[ref])
+            continue;
+        if (op_is(op, IS_CONTROL))
+            pairer.waiting_count = 0;
+        if (op == OP_LOOP || op == OP_EXIT || op == OP_CONTINUE)
+            visit_jump(&pairer, ref);
+        else if (dag_type(dag, ref) == VALUE_B16 && packed_op(op) != OP_NOTHING)
+            visit_operation(&pairer, ref);
+    }
+    return pairer.pairing;
+}

@@ -1,0 +1,78 @@
+/* Code motion: what a loop does not change goes before it, and what only a branch needs goes into it.
+ * All else keeps the order that the author wrote.
+ *
+ * Needs: divergence, use counts.  Keeps: the order of effects. */
+#include "combine/passes.h"
+
+#include "combine/placement.h"
+#include "dag/rewrite.h"
+
+static Ref *find_arms(const Dag *dag, Arena *arena)
+{
+    Ref *arms = ARENA_ARRAY(arena, Ref, dag_end(dag)), arm = NO_REF;
+
+    for (Ref ref = FIRST_REF; ref < dag_end(dag); ref++) {
+        if (dag_op(dag, ref) == OP_END || dag_op(dag, ref) == OP_ELSE)
+            arm = arms[dag_region_of(dag, ref)->open];
+        arms[ref] = arm;
+        if (dag_opens_region(dag, ref) || dag_op(dag, ref) == OP_ELSE)
+            arm = ref;
+    }
+    return arms;
+}
+
+/* Chains the nodes of each site, from the site on, in their old order. NULL if nothing moves. */
+static Ref *chain_by_site(const Placement *placement)
+{
+    Ref *next = ARENA_ARRAY(placement->arena, Ref, dag_end(placement->dag));
+    bool any = false;
+
+    for (Ref ref = dag_end(placement->dag); ref-- > FIRST_REF;) {
+        if (placement->site[ref]) {
+            next[ref] = next[placement->site[ref]];
+            next[placement->site[ref]] = ref;
+            any = true;
+        }
+    }
+    return any ? next : NULL;
+}
+
+static void copy_chain(Rewrite *rewrite, const Ref *next, Ref site)
+{
+    for (Ref ref = next[site]; ref; ref = next[ref]) {
+        rewrite_stand_at(rewrite, ref);
+        rewrite_copy(rewrite, ref);
+    }
+    rewrite_stand_at(rewrite, site);
+}
+
+bool place_nodes(Dag *out, const Dag *in, Arena *scratch)
+{
+    if (in->regions.count == 1)
+        return false;
+
+    Rewrite rewrite = rewrite_begin(out, in, scratch);
+    Placement placement = {.dag = in, .arena = scratch, .uses = rewrite.uses, .arm = find_arms(in, scratch)};
+
+    placement.site = ARENA_ARRAY(scratch, Ref, dag_end(in));
+    if (dag_has_loop(in)) {
+        placement.divergence = dag_analyze_divergence(in, scratch);
+        choose_hoists(&placement);
+    }
+    choose_sinks(&placement);
+
+    const Ref *next = chain_by_site(&placement);
+
+    if (!next)
+        return false;
+    FOR_EACH_LIVE_NODE (&rewrite, ref) {
+        if (placement.site[ref])
+            continue;
+        if (dag_op(in, ref) == OP_LOOP)
+            copy_chain(&rewrite, next, ref);
+        rewrite_copy(&rewrite, ref);
+        if (dag_op(in, ref) == OP_IF || dag_op(in, ref) == OP_ELSE)
+            copy_chain(&rewrite, next, ref);
+    }
+    return true;
+}
