@@ -28,10 +28,7 @@ CODE_FLAGS := -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno -pthre
 $(BUILD)/runtime/%.o: FOLDER_FLAGS := $(if $(SANITIZE),,-ftree-vectorize)
 
 COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(WARNINGS) $(CODE_FLAGS) $(CFLAGS) $(FOLDER_FLAGS) -MMD -MP
-LINK = $(CC) $(CFLAGS) $(SANITIZER_FLAGS) -pthread $(LDFLAGS) $(UNFINISHED)
-
-# While the stages are still landing, a call of a missing one links, and crashes.
-UNFINISHED = $(if $(filter %.so,$@),,-no-pie -Wl,--unresolved-symbols=ignore-all,--no-export-dynamic -z nodynamic-undefined-weak)
+LINK = $(CC) $(CFLAGS) $(SANITIZER_FLAGS) -pthread $(LDFLAGS)
 
 DEPENDENCIES := -ljansson -lmsgpackc -lyaml -lpng -lz -lffi
 LIBRARIES := -Wl,--as-needed $(DEPENDENCIES) -lm -ldl

@@ -19,7 +19,7 @@ $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
 lint-scripts:
 	flake8 . $(call scripts,python)
 	shellcheck $(call scripts,sh$$) packaging/completion.bash
-	for script in bench/run .ci/check-dependencies; do mypy --strict --cache-dir=$(BUILD)/mypy $$script || exit; done
+	MYPYPATH=bench mypy --strict --scripts-are-modules --cache-dir=$(BUILD)/mypy bench/run .ci/check-dependencies
 
 lint-dependencies:
 	.ci/check-dependencies

@@ -90,8 +90,8 @@ class Failure(Exception):
 
 def output_of(command: Sequence[str], **environment: str) -> str:
     try:
-        done = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=TIMEOUT_SECONDS,
-                              env={**os.environ, **environment})
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace",
+                              timeout=TIMEOUT_SECONDS, env={**os.environ, **environment})
     except subprocess.TimeoutExpired:
         raise Failure(f"no answer in {TIMEOUT_SECONDS} seconds") from None
     except OSError as error:

@@ -27,8 +27,8 @@ def render(series: Mapping[str, Sequence[Score]]) -> str:
              label(LEFT, 18, "Work instructions, wavecc / ACO (lower is better)"),
              label((LEFT + WIDTH) / 2, HEIGHT - 12, "the shaders of the corpus, sorted by ratio", "middle")]
     for tick in TICKS:
-        y = height_of(tick)
-        parts += [f'<path d="M{LEFT} {y:.0f}H{WIDTH - RIGHT}" stroke="{GREY}" opacity="{1 if tick == 1 else 0.25}"/>',
+        y, opacity = height_of(tick), 1 if tick == 1 else 0.25
+        parts += [f'<path d="M{LEFT} {y:.0f}H{WIDTH - RIGHT}" stroke="{GREY}" opacity="{opacity}"/>',
                   label(LEFT - 8, y + 4, f"{tick:g}", "end")]
     for index, (colour, (target, scores)) in enumerate(zip(COLOURS, series.items())):
         parts.append(label(WIDTH - RIGHT - 80 * index, 18, f"\u25cf {target}", "end", colour))

@@ -5,7 +5,8 @@ import sys
 from dataclasses import dataclass
 from typing import Sequence
 
-from corpus import BENCH, BUILD, WAVECC, Failure, Goal, Peer, Row, attempt_all, geometric_mean, output_of, peers
+from corpus import (BENCH, BUILD, WAVECC, Failure, Goal, Peer, Row, attempt_all, geometric_mean, output_of,
+                    peers)
 
 LOWEST_RATIO = 0.7  # a count far below ACO's more likely means a loop left rolled than better code
 SMALL_SHADER = 30  # in ACO's instructions; below it, one instruction sways the ratio
@@ -58,7 +59,8 @@ def goals_of(target: str, scores: Sequence[Score]) -> list[Goal]:
             Goal(f"{target}: rows with scratch or VGPR spills where ACO has none", spilling, 0, 0)]
 
 
-def measure(chosen: Sequence[Row], target: str, options: Sequence[str], shown: int) -> tuple[list[Goal], list[Score]]:
+def measure(chosen: Sequence[Row], target: str, options: Sequence[str],
+            shown: int) -> tuple[list[Goal], list[Score]]:
     answers = attempt_all(lambda row: statistics_of(row, target, options), chosen)
     compiled = {name: figures for name, figures in answers.items() if figures}
     refused = f", {len(answers) - len(compiled)} need images" if len(compiled) < len(answers) else ""
@@ -80,19 +82,24 @@ def measure(chosen: Sequence[Row], target: str, options: Sequence[str], shown: i
 def round_trip(chosen: Sequence[Row], target: str, options: Sequence[str]) -> list[Goal]:
     """Has LLVM's tools vouch for each row's object and listing."""
     tool = str(BENCH.parent / "tests" / "tools" / "round-trip")
-    path = os.pathsep.join([str(BUILD), os.environ.get("LLVM_BIN") or "/usr/lib/llvm-22/bin", os.environ["PATH"]])
+    llvm = os.environ.get("LLVM_BIN") or "/usr/lib/llvm-22/bin"
+    path = os.pathsep.join([str(BUILD), llvm, os.environ["PATH"]])
 
     def check(row: Row) -> None:
         if statistics_of(row, target, options):
             output_of([sys.executable, tool, *options, *row.arguments(target)], PATH=path)
 
-    return [Goal(f"{target}: rows on which LLVM's tools disagree", len(chosen) - len(attempt_all(check, chosen)), 0, 0)]
+    failed = len(chosen) - len(attempt_all(check, chosen))
+    return [Goal(f"{target}: rows on which LLVM's tools disagree", failed, 0, 0)]
 
 
 def same_as(chosen: Sequence[Row], target: str, options: Sequence[str], other: str) -> list[Goal]:
     def check(row: Row) -> None:
         arguments = [*options, *row.arguments(target), "-mfmt=num", "-o", "-"]
-        if statistics_of(row, target, options) and output_of([WAVECC, *arguments]) != output_of([other, *arguments]):
+        if not statistics_of(row, target, options):
+            return
+        if output_of([WAVECC, *arguments]) != output_of([other, *arguments]):
             raise Failure("the objects differ")
 
-    return [Goal(f"{target}: rows on which the builds differ", len(chosen) - len(attempt_all(check, chosen)), 0, 0)]
+    failed = len(chosen) - len(attempt_all(check, chosen))
+    return [Goal(f"{target}: rows on which the builds differ", failed, 0, 0)]

@@ -11,4 +11,5 @@ $(BUILD)/bench/radv-stats: bench/radv-stats.c
 bench-programs: $(BUILD)/wavecc $(BUILD)/bench/measure $(BUILD)/bench/radv-stats
 
 bench: bench-programs
+	BUILD=$(BUILD) bench/emulator/run
 	BUILD=$(BUILD) bench/run all

@@ -1,4 +1,4 @@
-"""Whether time and memory grow in step with the shader: each shape is compiled at two sizes, ten times apart."""
+"""Whether time and memory grow in step with the shader: each shape is compiled at two sizes."""
 import tempfile
 from pathlib import Path
 from typing import Callable

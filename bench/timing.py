@@ -13,8 +13,9 @@ from corpus import BUILD, GLSLC, WAVECC, Failure, Goal, Row, geometric_mean, out
 TARGET = "gfx1100"  # the newest that Debian 12's RADV knows
 RUNS = 5
 MEASURE = str(BUILD / "bench" / "measure")
-RADV = {"RADV_FORCE_FAMILY": TARGET,
-        "VK_ICD_FILENAMES": os.environ.get("VK_ICD_FILENAMES", "/usr/share/vulkan/icd.d/radeon_icd.x86_64.json")}
+RADV_STATS = str(BUILD / "bench" / "radv-stats")
+DEBIAN_RADV = "/usr/share/vulkan/icd.d/radeon_icd.x86_64.json"
+RADV = {"RADV_FORCE_FAMILY": TARGET, "VK_ICD_FILENAMES": os.environ.get("VK_ICD_FILENAMES", DEBIAN_RADV)}
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def library_milliseconds(arguments: Sequence[str], runs: int = RUNS) -> float:
 
 
 def radv_stats(row: Row, spirv: str, *options: str) -> list[str]:
-    return output_of([str(BUILD / "bench" / "radv-stats"), *row.spec_arguments(), *options, spirv], **RADV).split()
+    return output_of([RADV_STATS, *row.spec_arguments(), *options, spirv], **RADV).split()
 
 
 def aco_listing(row: Row) -> str:
@@ -62,8 +63,9 @@ def time_row(row: Row, folder: str) -> Times:
 def print_times(times: Sequence[Times], shown: int) -> None:
     print(f"\n{'The slowest rows against RADV, in ms':48} ratio  library  process     RADV    glslc   MiB")
     for row in sorted(times, key=lambda row: -row.library / row.radv)[:shown]:
-        print(f"{row.name:48} {row.library / row.radv:5.2f} {row.library:8.2f} {row.process.milliseconds:8.2f} "
-              f"{row.radv:8.2f} {row.glslc:8.1f} {row.process.mebibytes:5.1f}")
+        print(f"{row.name:48} {row.library / row.radv:5.2f} {row.library:8.2f} "
+              f"{row.process.milliseconds:8.2f} {row.radv:8.2f} {row.glslc:8.1f} "
+              f"{row.process.mebibytes:5.1f}")
     library, process, radv, glslc = (statistics.median(column) for column in zip(
         *((row.library, row.process.milliseconds, row.radv, row.glslc) for row in times)))
     print(f"{f'(the median of {len(times)} rows)':54} {library:8.2f} {process:8.2f} {radv:8.2f} {glslc:8.1f}")
@@ -84,14 +86,15 @@ def measure(chosen: Sequence[Row], shown: int) -> list[Goal]:
         return goals
 
     print_times(times, shown)
-    goals += [Goal("library call / RADV's pipeline creation, geometric mean",
-                   geometric_mean(row.library / row.radv for row in times), 0.5, 0.2),
-              Goal("glslc plus pipeline creation / our process, geometric mean",
-                   geometric_mean((row.glslc + row.radv) / row.process.milliseconds for row in times), 30, 50, True),
-              Goal("peak memory on the largest row, in MiB", max(row.process.mebibytes for row in times), 64, 16)]
+    share_of_radv = geometric_mean(row.library / row.radv for row in times)
+    speedup = geometric_mean((row.glslc + row.radv) / row.process.milliseconds for row in times)
+    memory = max(row.process.mebibytes for row in times)
+    goals += [Goal("library call / RADV's pipeline creation, geometric mean", share_of_radv, 0.5, 0.2),
+              Goal("glslc plus pipeline creation / our process, geometric mean", speedup, 30, 50, True),
+              Goal("peak memory on the largest row, in MiB", memory, 64, 16)]
     shares = [row.process.milliseconds / row.glslc for row in times if row.name.startswith("ggml_dequant_")]
     if shares:
-        goals.append(Goal("our process / glslc, median of the dequantization rows", statistics.median(shares), 0.1))
+        goals.append(Goal("our process / glslc, median dequantization row", statistics.median(shares), 0.1))
     return goals
 
 
@@ -108,4 +111,5 @@ def measure_stats(chosen: Sequence[Row]) -> list[Goal]:
         manifest.flush()
         start = time.monotonic()
         output_of([WAVECC, "stats", "-j2", "--manifest", manifest.name])
-        return [Goal(f"seconds for `wavecc stats` on {len(chosen)} rows, two threads", time.monotonic() - start, 5)]
+        seconds = time.monotonic() - start
+    return [Goal(f"seconds for `wavecc stats` on {len(chosen)} rows, two threads", seconds, 5)]

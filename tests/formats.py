@@ -43,7 +43,7 @@ def run_unit_file(test):
 
 
 def run_commands(test, commands):
-    """lit's own script chains the lines with &&, where bash overlooks a failure inside a loop. This one does not."""
+    """lit's own script joins the lines with &&, under which bash overlooks a failure inside a loop."""
     folder, scratch = lit.TestRunner.getTempPaths(test)
     substitutions = lit.TestRunner.getDefaultSubstitutions(test, folder, scratch)
     script = ["set -e -o pipefail"]

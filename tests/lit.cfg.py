@@ -1,7 +1,8 @@
 """What counts as a test, and what its commands can use.
 
-A test is a file with `RUN:` lines, which bash runs with -e and pipefail. An .amber file without any is checked at
--O and -O0. tests/unit/AREA/NAME.c holds the Criterion suite NAME. Folders called Inputs hold no tests.
+A test is a file with `RUN:` lines, which bash runs with -e and pipefail. An .amber file without any is
+checked at -O and -O0. tests/unit/AREA/NAME.c holds the Criterion suite NAME.
+Folders called Inputs hold no tests.
 
 On the PATH are wavecc, the programs of tests/tools, and LLVM's (FileCheck, not, count, split-file, llvm-mc,
 llvm-objdump, ld.lld, clang). %s is the file, %S its folder and %t a scratch name; the rest are below.

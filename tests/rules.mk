@@ -31,8 +31,20 @@ test: test-programs
 # This one counts, and fails, our calls of the allocator.
 $(BUILD)/tools/library-stress: LDFLAGS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=free
 
+# This one tampers with the code of each dispatch.
+$(BUILD)/tools/mutate-waits: LDFLAGS += -Wl,--wrap=runtime_dispatch
+
 .PHONY: coverage
 coverage:
 	if [ -d build/coverage ]; then find build/coverage -name '*.gcda' -delete; fi
 	$(MAKE) test BUILD=build/coverage CC=gcc CFLAGS='-Og --coverage'
 	tests/coverage build/coverage
+
+# Records the instruction and register counts that the tests hold the compiler to.
+.PHONY: baseline
+baseline: $(BUILD)/wavecc
+	rm -rf $(BUILD)/own-shaders
+	tests/tools/own-shaders $(BUILD)/own-shaders
+	$< stats --manifest $(BUILD)/own-shaders/shaders.json --baseline tests/stats/own-shaders.json --update -o $(BUILD)/report
+	$< stats --manifest examples/project/shaders.json --baseline examples/project/baseline.json --update -o /dev/null
+	sed '1,/^$$/d' $(BUILD)/report

@@ -21,7 +21,7 @@ enum {
     NOWHERE = WORD_COUNT, /* checked, but not stored as it is */
 };
 
-enum { VGPR_BLOCK_BITS = 6, BARRIER_SHIFT = 14, BARRIER_BITS = 3, BARRIERS_PER_BLOCK = 4 };
+enum { VGPR_BLOCK_BITS = 6 };
 
 enum {
     GFX11 = 1 << GENERATION_GFX11,
@@ -61,7 +61,7 @@ static const struct Directive {
     {"system_vgpr_workitem_id",         ALL,             RSRC2,      11,  2,   0,      0},
     {"next_free_vgpr",                  ALL,             NOWHERE,     0, 11,   0,      0},
     {"next_free_sgpr",                  ALL,             NOWHERE,     0,  8,   0,      0},
-    {"named_barrier_count",             GFX1250,         NOWHERE,     0,  5,   0,      0},
+    {"named_barrier_count",             GFX1250,         RSRC3,      14,  3,   0,      0},
     {"reserve_vcc",                     ALL,             NOWHERE,     0,  1,   1,      0},
     {"reserve_xnack_mask",              ALL,             NOWHERE,     0,  1,   0,      0},
     {"float_round_mode_32",             ALL,             RSRC1,      12,  2,   0,      0},
@@ -183,7 +183,6 @@ static const char *settle_user_sgprs(KernelDescriptor *descriptor)
 static const char *encode(KernelDescriptor descriptor, uint32_t words[WORD_COUNT])
 {
     unsigned vgprs = named(&descriptor, "next_free_vgpr"), sgprs = named(&descriptor, "next_free_sgpr");
-    uint32_t barriers = value_of(&descriptor, named(&descriptor, "named_barrier_count"));
 
     if (!target_has(descriptor.target, FEATURE_KERNELS))
         return "kernels are not supported for this target";
@@ -193,15 +192,12 @@ static const char *encode(KernelDescriptor descriptor, uint32_t words[WORD_COUNT
         return ".amdhsa_next_free_vgpr is more than the target has";
     if (descriptor.values[sgprs] > descriptor.target->max_sgprs)
         return ".amdhsa_next_free_sgpr is more than the target has";
-    if (divide_up(barriers, BARRIERS_PER_BLOCK) > low_mask(BARRIER_BITS))
-        return ".amdhsa_named_barrier_count is more than the target has";
 
     const char *fault = settle_user_sgprs(&descriptor);
     for (unsigned i = 0; i < DIRECTIVE_COUNT; i++)
         if (exists(&descriptor, i) && directives[i].word != NOWHERE)
             words[directives[i].word] |= value_of(&descriptor, i) << directives[i].shift;
     words[RSRC1] |= divide_up(MAX(descriptor.values[vgprs], 1), vgpr_unit(&descriptor)) - 1;
-    words[RSRC3] |= divide_up(barriers, BARRIERS_PER_BLOCK) << BARRIER_SHIFT;
     return fault;
 }
 
@@ -249,7 +245,5 @@ KernelDescriptor kernel_descriptor_decode(const Target *target, const uint8_t *b
     uint64_t vgprs = ((words[RSRC1] & low_mask(VGPR_BLOCK_BITS)) + 1) * vgpr_unit(&descriptor);
     kernel_descriptor_choose(&descriptor, "next_free_vgpr", vgprs);
     kernel_descriptor_choose(&descriptor, "next_free_sgpr", target->max_sgprs); /* every wave gets them all */
-    kernel_descriptor_choose(&descriptor, "named_barrier_count",
-                             (words[RSRC3] >> BARRIER_SHIFT & low_mask(BARRIER_BITS)) * BARRIERS_PER_BLOCK);
     return descriptor;
 }
