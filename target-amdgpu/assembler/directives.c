@@ -162,6 +162,14 @@ static void parse_binding(Assembler *as, unsigned is_global)
     while (as_accept(as, ","));
 }
 
+/* Linking makes a hidden symbol local, and the object leaves here linked. */
+static void parse_visibility(Assembler *as, unsigned is_hidden)
+{
+    do
+        as_symbol_named(as, as_name(as))->is_hidden = is_hidden;
+    while (as_accept(as, ","));
+}
+
 static void parse_type(Assembler *as, unsigned unused)
 {
     AssemblerSymbol *symbol = as_symbol_named(as, as_name(as));
@@ -341,6 +349,8 @@ static const struct {
     {".data",     false, parse_section}, {".bss",    false, parse_section},
     {".globl",    true,  parse_binding}, {".global", true,  parse_binding},
     {".weak",     true,  parse_binding}, {".local",  false, parse_binding},
+    {".hidden",   true,  parse_visibility}, {".internal", true, parse_visibility},
+    {".protected", false, parse_visibility},
     {".type",     0, parse_type},
     {".size",     0, parse_size},
     {".set",      0, parse_assignment},  {".equ", 0, parse_assignment},
@@ -350,9 +360,7 @@ static const struct {
     {".amdhsa_code_object_version", 0, parse_version},
     {".amdhsa_kernel",              0, parse_kernel},
     {".amdgpu_metadata",            0, parse_metadata},
-    /* These speak to a linker, and the object leaves here already linked. */
-    {".protected", 0, skip_line}, {".hidden",  0, skip_line}, {".internal",    0, skip_line},
-    {".ident",     0, skip_line}, {".addrsig", 0, skip_line}, {".addrsig_sym", 0, skip_line},
+    {".ident",    0, skip_line}, {".addrsig", 0, skip_line}, {".addrsig_sym", 0, skip_line},
 };
 /* clang-format on */
 

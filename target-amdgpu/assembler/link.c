@@ -163,7 +163,7 @@ static void settle_symbol(Assembler *as, const AssemblerSymbol *symbol)
     VECTOR_PUSH(as->arena, &as->object.symbols,
                 (ObjectSymbol){symbol->name, (ObjectSection)section->kind,
                                section->start + (uint32_t)symbol->amount.number, (uint32_t)size, symbol->type,
-                               symbol->is_global});
+                               symbol->is_global && !symbol->is_hidden});
 }
 
 static String join_sections(const Assembler *as, SectionKind kind)

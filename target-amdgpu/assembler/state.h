@@ -54,7 +54,7 @@ typedef struct AssemblerSymbol {
     Amount amount;                /* if it is known */
     const Expression *definition; /* of a variable that is not known yet */
     const Expression *size;
-    bool is_label, is_known, is_being_evaluated, is_global;
+    bool is_label, is_known, is_being_evaluated, is_global, is_hidden;
     uint8_t type; /* STT_NOTYPE, STT_FUNC or STT_OBJECT */
 } AssemblerSymbol;
 

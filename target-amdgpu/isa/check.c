@@ -37,6 +37,8 @@ static bool refuse_kind(const Checker *checker, const Operand *operand, unsigned
                             accepted & ACCEPT_LITERAL ? "a constant" : "off");
     if (count == 1)
         return check_refuse(checker, operand, "expected one %s%s", banks, other);
+    if (accepted & ACCEPT_VGPRS && accepted & ACCEPT_SGPRS)
+        return check_refuse(checker, operand, "expected %u VGPRs or %u SGPRs%s", count, count, other);
     return check_refuse(checker, operand, "expected %u %ss%s", count, banks, other);
 }
 

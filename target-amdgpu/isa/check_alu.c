@@ -31,8 +31,6 @@ static unsigned accepted_source(const Checker *checker, unsigned index)
         return accepted_scalar_source(info);
     if (slot == SLOT_MASK)
         return ACCEPT_SCALAR_REGISTER;
-    if (info->properties & ISA_REGISTER_SRC)
-        return ACCEPT_VGPRS | ACCEPT_SCALAR_REGISTER;
     if (slot_bank(slot) == SLOT_BANK_SCALAR) /* the lane that is read or written is never a literal */
         return index == 1 && info->properties & ISA_IGNORES_EXEC ? ACCEPT_SCALAR & ~ACCEPT_LITERAL
                                                                  : ACCEPT_SCALAR;
@@ -41,7 +39,9 @@ static unsigned accepted_source(const Checker *checker, unsigned index)
         return ACCEPT_VGPRS;
     if (slot_bank((Slot)info->dst[0]) == SLOT_BANK_SCALAR && info->dst[0] != SLOT_MASK)
         return ACCEPT_SCALAR;
-    return ACCEPT_VGPRS | (has_dpp ? ACCEPT_SCALAR & ~ACCEPT_LITERAL : ACCEPT_SCALAR);
+    if (info->properties & ISA_REGISTER_SRC)
+ return ACCEPT_VGPRS | ACCEPT_SCALAR_REGISTER;
+ return ACCEPT_VGPRS | (has_dpp ? ACCEPT_SCALAR & ~ACCEPT_LITERAL : ACCEPT_SCALAR);
 }
 
 static unsigned accepted_modifiers(Opcode opcode, unsigned index)

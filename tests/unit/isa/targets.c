@@ -1,0 +1,40 @@
+/* Occupancy. The expected values are what llc prints as "; Occupancy" and the VGPR limits that it keeps to. */
+#include "target-amdgpu/isa/target.h"
+
+#include <criterion/criterion.h>
+
+static unsigned waves(const char *target, unsigned wave_size, unsigned vgprs)
+{
+    return target_occupancy(target_named(target), (KernelShape){wave_size, wave_size, 0}, vgprs).waves;
+}
+
+Test(targets, vgprs_limit_waves)
+{
+    cr_assert_eq(waves("gfx1200", 32, 96), 16);
+    cr_assert_eq(waves("gfx1200", 32, 97), 12);
+    cr_assert_eq(waves("gfx1100", 32, 256), 5);
+    cr_assert_eq(waves("gfx1200", 64, 48), 16);
+    cr_assert_eq(waves("gfx1200", 64, 256), 2);
+    cr_assert_eq(waves("gfx1102", 32, 96), 10);
+    cr_assert_eq(waves("gfx1250", 32, 64), 16);
+    cr_assert_eq(waves("gfx1250", 32, 256), 4);
+}
+
+Test(targets, the_limiter_is_named)
+{
+    const Target *target = target_named("gfx1200");
+    Occupancy by_lds = target_occupancy(target, (KernelShape){32, 256, 32 << 10}, 24);
+
+    cr_assert(by_lds.waves == 8 && by_lds.limiter == LIMITER_LDS);
+    cr_assert_eq(target_occupancy(target, (KernelShape){32, 64, 0}, 200).limiter, LIMITER_VGPRS);
+    cr_assert_eq(target_occupancy(target, (KernelShape){32, 64, 0}, 24).limiter, LIMITER_NONE);
+}
+
+Test(targets, a_workgroup_must_be_resident)
+{
+    const Target *target = target_named("gfx1250");
+
+    cr_assert_eq(target_vgpr_limit(target, (KernelShape){32, 128, 0}), 1024);
+    cr_assert_eq(target_vgpr_limit(target, (KernelShape){32, 256, 0}), 512);
+    cr_assert_eq(target_vgpr_limit(target, (KernelShape){32, 1024, 0}), 128);
+}
