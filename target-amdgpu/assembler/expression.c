@@ -98,9 +98,9 @@ void as_symbol_assign(Assembler *as, String name, Expression value)
     symbol->amount = value.amount;
 }
 
-static bool is_number(Amount amount)
+static bool is_number(const Amount *amount)
 {
-    return !amount.section && amount.part == PART_WHOLE;
+    return !amount->section && amount->part == PART_WHOLE;
 }
 
 static int64_t compare(ExpressionKind kind, int64_t a, int64_t b)
@@ -140,28 +140,29 @@ static uint64_t calculate(ExpressionKind kind, uint64_t a, uint64_t b)
     }
 }
 
-static Amount apply(Assembler *as, ExpressionKind kind, const char *place, Amount a, Amount b)
+/* Leaves the result in `a`. */
+static void apply(Assembler *as, ExpressionKind kind, const char *place, Amount *a, const Amount *b)
 {
-    Amount result = kind == EXPRESSION_ADD && is_number(a) ? b : a;
+    Amount result = kind == EXPRESSION_ADD && is_number(a) ? *b : *a;
     bool is_offset = (kind == EXPRESSION_ADD && (is_number(a) || is_number(b))) ||
                      (kind == EXPRESSION_SUBTRACT && is_number(b));
-    bool is_distance = kind == EXPRESSION_SUBTRACT && a.section && b.section && !a.minus && !b.minus &&
-                       a.part == PART_WHOLE && b.part == PART_WHOLE;
+    bool is_distance = kind == EXPRESSION_SUBTRACT && a->section && b->section && !a->minus && !b->minus &&
+                       a->part == PART_WHOLE && b->part == PART_WHOLE;
 
-    if (b.number == 0 &&
+    if (b->number == 0 &&
         (kind == EXPRESSION_DIVIDE || kind == EXPRESSION_REMAINDER || kind == EXPRESSION_ALIGN)) {
         as_fail(as, place, "division by zero");
-        return a;
+        return;
     }
-    if (is_distance && a.section == b.section)
+    if (is_distance && a->section == b->section)
         result.section = NULL;
     else if (is_distance)
-        result.minus = b.section;
+        result.minus = b->section;
     else if (!is_offset && !(is_number(a) && is_number(b)))
         as_fail(as, place, "an address can only be offset by a number, or subtracted from another");
-    result.number = (int64_t)calculate(kind, (uint64_t)a.number, (uint64_t)b.number);
-    result.from_labels = a.from_labels || b.from_labels;
-    return result;
+    result.number = (int64_t)calculate(kind, (uint64_t)a->number, (uint64_t)b->number);
+    result.from_labels = a->from_labels || b->from_labels;
+    *a = result;
 }
 
 const Expression *as_expression_keep(Assembler *as, Expression expression)
@@ -170,25 +171,28 @@ const Expression *as_expression_keep(Assembler *as, Expression expression)
     return arena_copy(as->arena, &expression, sizeof expression);
 }
 
-static Expression known_number(const char *place, int64_t number)
+/* The parser below recurses as deep as the limit on nesting. It writes its results in place, and leaves all
+ * that needs room to functions that are not inlined, so that its own frames stay small. */
+#define LEAF __attribute__((noinline)) static
+
+LEAF void set_number(Expression *result, const char *place, int64_t number)
 {
-    return (Expression){EXPRESSION_KNOWN, place, .amount.number = number};
+    *result = (Expression){EXPRESSION_KNOWN, place, .amount.number = number};
 }
 
-static Expression combine(Assembler *as, ExpressionKind kind, Expression left, Expression right)
+/* Leaves the result in `left`. */
+LEAF void combine(Assembler *as, ExpressionKind kind, Expression *left, const Expression *right)
 {
-    Expression result = {kind, .place = left.place};
+    Expression result = {kind, .place = left->place};
 
-    if (left.kind == EXPRESSION_KNOWN && right.kind == EXPRESSION_KNOWN) {
-        left.amount = apply(as, kind, left.place, left.amount, right.amount);
-        return left;
+    if (left->kind == EXPRESSION_KNOWN && right->kind == EXPRESSION_KNOWN) {
+        apply(as, kind, left->place, &left->amount, &right->amount);
+        return;
     }
-    result.left = as_expression_keep(as, left);
-    result.right = as_expression_keep(as, right);
-    return result;
+    result.left = as_expression_keep(as, *left);
+    result.right = as_expression_keep(as, *right);
+    *left = result;
 }
-
-static Expression parse_binary(Assembler *as, unsigned lowest_precedence);
 
 static AddressPart parse_part(Assembler *as)
 {
@@ -208,108 +212,80 @@ static AddressPart parse_part(Assembler *as)
     return PART_WHOLE;
 }
 
-static Expression refer_to(Assembler *as, const char *place, AssemblerSymbol *symbol)
+static void refer_to(Assembler *as, AssemblerSymbol *symbol, Expression *result)
 {
-    Expression reference = {EXPRESSION_SYMBOL, place, .symbol = symbol};
     AddressPart part = parse_part(as);
 
-    if (symbol->is_known) {
-        reference.kind = EXPRESSION_KNOWN;
-        reference.amount = symbol->amount;
-    }
+    result->kind = symbol->is_known ? EXPRESSION_KNOWN : EXPRESSION_SYMBOL;
+    result->symbol = symbol;
+    if (symbol->is_known)
+        result->amount = symbol->amount;
     if (part != PART_WHOLE)
-        reference.amount.part = part;
-    return reference;
+        result->amount.part = part;
 }
 
-static Expression parse_call(Assembler *as, Lexeme name)
+LEAF void parse_symbol(Assembler *as, Expression *result)
 {
-    ExpressionKind kind = EXPRESSION_MAXIMUM;
-
-    while (kind < EXPRESSION_KNOWN && !string_is(name.text, operators[kind].spelling))
-        kind++;
-    if (kind == EXPRESSION_KNOWN)
-        as_fail(as, name.text.bytes, "unknown function '%.*s'", BRIEFLY(name.text));
-
-    Expression result = parse_binary(as, 1);
-
-    while (as_accept(as, ",")) {
-        Expression argument = parse_binary(as, 1);
-
-        result = combine(as, kind, result, argument);
+    if (!as_accept(as, ".")) {
+        refer_to(as, as_symbol_named(as, as_name(as)), result);
+        return;
     }
-    as_expect(as, ")");
-    result.place = name.text.bytes;
-    return result;
-}
-
-static Expression parse_word(Assembler *as)
-{
-    Lexeme word = *as->next;
-    String name = as_name(as);
-
-    if (as_accept(as, "("))
-        return parse_call(as, word);
-    if (!string_is(word.text, "."))
-        return refer_to(as, word.text.bytes, as_symbol_named(as, name));
 
     AssemblerSymbol *here = ARENA_NEW(as->arena, AssemblerSymbol);
 
     as_count_item(as);
     as_emit_label(as, here);
-    return refer_to(as, word.text.bytes, here);
+    refer_to(as, here, result);
 }
 
 /* Also `1b` and `1f`: the nearest label 1, backward and forward. */
-static Expression parse_number(Assembler *as)
+LEAF void parse_number(Assembler *as, Expression *result)
 {
     Lexeme lexeme = as_take(as), digits = {LEXEME_NUMBER, {lexeme.text.bytes, lexeme.text.length - 1}};
     char direction = lexeme.text.bytes[digits.text.length];
     uint64_t number = 0;
 
     if (lexeme_integer(lexeme, &number))
-        return known_number(lexeme.text.bytes, (int64_t)number);
-    if ((direction == 'b' || direction == 'f') && lexeme_integer(digits, &number)) {
-        uint32_t instance = integer_map_find(&as->local_label_counts, number) + (direction == 'f');
-
-        return refer_to(as, lexeme.text.bytes, local_label(as, number, instance));
-    }
-    as_fail(as, lexeme.text.bytes, "expected an integer of at most 64 bits");
-    return known_number(lexeme.text.bytes, 0);
+        result->amount.number = (int64_t)number;
+    else if ((direction == 'b' || direction == 'f') && lexeme_integer(digits, &number))
+        refer_to(
+            as,
+            local_label(as, number, integer_map_find(&as->local_label_counts, number) + (direction == 'f')),
+            result);
+    else
+        as_fail(as, lexeme.text.bytes, "expected an integer of at most 64 bits");
 }
 
-static Expression parse_character(Assembler *as)
+LEAF void parse_character(Assembler *as, Expression *result)
 {
-    Lexeme lexeme = as_take(as);
     Text bytes = {.arena = as->arena};
 
-    if (!lexeme_unquote(lexeme, &bytes) || bytes.length != 1)
-        as_fail(as, lexeme.text.bytes, "expected one character between the quotes");
-    return known_number(lexeme.text.bytes, (unsigned char)*text_terminated(&bytes));
+    if (!lexeme_unquote(as_take(as), &bytes) || bytes.length != 1)
+        as_fail(as, result->place, "expected one character between the quotes");
+    result->amount.number = (unsigned char)*text_terminated(&bytes);
 }
 
-static Expression parse_prefixed(Assembler *as)
+/* Applies a unary operator by way of the binary ones. */
+LEAF void apply_prefix(Assembler *as, char sign, Expression *operand)
 {
-    const char *place = as_place(as);
-    Expression result = known_number(place, 0);
+    Expression number;
 
-    if (as_accept(as, "(")) {
-        result = parse_binary(as, 1);
-        as_expect(as, ")");
-    } else if (as_accept(as, "+")) {
-        result = as_expression_parse_term(as);
-    } else if (as_accept(as, "-")) {
-        result = combine(as, EXPRESSION_SUBTRACT, result, as_expression_parse_term(as));
-    } else if (as_accept(as, "~")) {
-        result = combine(as, EXPRESSION_XOR, known_number(place, -1), as_expression_parse_term(as));
-    } else if (as_accept(as, "!")) {
-        result = combine(as, EXPRESSION_EQUAL, result, as_expression_parse_term(as));
-        result = combine(as, EXPRESSION_AND, result, known_number(place, 1));
-    } else {
-        as_expected(as, "a number or a symbol");
+    set_number(&number, operand->place, sign == '!' ? 0 : -1);
+    if (sign == '!') {
+        combine(as, EXPRESSION_EQUAL, operand, &number);
+        number.amount.number = -1;
     }
-    result.place = place;
-    return result;
+    if (sign != '+')
+        combine(as, sign == '~' ? EXPRESSION_XOR : EXPRESSION_MULTIPLY, operand, &number);
+}
+
+/* The operator or function that the next lexeme spells, from `first` on; EXPRESSION_KNOWN if there is none.
+ */
+LEAF ExpressionKind next_operator(const Assembler *as, ExpressionKind first)
+{
+    while (first < EXPRESSION_KNOWN && !as_sees(as, 0, operators[first].spelling))
+        first++;
+    return first;
 }
 
 static bool descend(Assembler *as, const char *place)
@@ -322,68 +298,111 @@ static bool descend(Assembler *as, const char *place)
     return false;
 }
 
-Expression as_expression_parse_term(Assembler *as)
-{
-    Expression result = known_number(as_place(as), 0);
+static void parse_binary(Assembler *as, unsigned lowest_precedence, Expression *result);
 
-    if (!descend(as, result.place))
-        return result;
-    switch (as->next->kind) {
-    case LEXEME_WORD:
-    case LEXEME_STRING: result = parse_word(as); break;
-    case LEXEME_NUMBER: result = parse_number(as); break;
-    case LEXEME_CHARACTER: result = parse_character(as); break;
-    default: result = parse_prefixed(as); break;
+static void parse_call(Assembler *as, Expression *result)
+{
+    ExpressionKind kind = next_operator(as, EXPRESSION_MAXIMUM);
+    Expression argument;
+
+    if (kind == EXPRESSION_KNOWN) {
+        as_fail(as, result->place, "unknown function '%.*s'", BRIEFLY(as->next->text));
+        return;
     }
-    as->depth--;
-    return result;
+    as->next += 2;
+    parse_binary(as, 1, result);
+    while (as_accept(as, ",")) {
+        parse_binary(as, 1, &argument);
+        combine(as, kind, result, &argument);
+    }
+    as_expect(as, ")");
 }
 
-static Expression parse_binary(Assembler *as, unsigned lowest_precedence)
+static void parse_term(Assembler *as, Expression *result)
 {
-    Expression left = as_expression_parse_term(as);
+    const char *place = as_place(as);
+    LexemeKind kind = as->next->kind;
 
-    while (as->next->kind == LEXEME_SIGN && !as_sees(as, 0, ",")) {
-        ExpressionKind kind = 0;
+    set_number(result, place, 0);
+    if (!descend(as, place))
+        return;
+    if (kind == LEXEME_WORD && as_sees(as, 1, "(")) {
+        parse_call(as, result);
+    } else if (kind == LEXEME_WORD || kind == LEXEME_STRING) {
+        parse_symbol(as, result);
+    } else if (kind == LEXEME_NUMBER) {
+        parse_number(as, result);
+    } else if (kind == LEXEME_CHARACTER) {
+        parse_character(as, result);
+    } else if (as_accept(as, "(")) {
+        parse_binary(as, 1, result);
+        as_expect(as, ")");
+    } else if (as_accept(as, "+") || as_accept(as, "-") || as_accept(as, "~") || as_accept(as, "!")) {
+        parse_term(as, result);
+        apply_prefix(as, *place, result);
+    } else {
+        as_expected(as, "a number or a symbol");
+    }
+    result->place = place;
+    as->depth--;
+}
 
-        while (operators[kind].precedence && !as_sees(as, 0, operators[kind].spelling))
-            kind++;
-        if (operators[kind].precedence < lowest_precedence || !descend(as, as_place(as)))
+static void parse_binary(Assembler *as, unsigned lowest_precedence, Expression *result)
+{
+    Expression right;
+
+    parse_term(as, result);
+    while (as->next->kind == LEXEME_SIGN && *as_place(as) != ',') {
+        ExpressionKind kind = next_operator(as, EXPRESSION_EITHER);
+
+        if (kind == EXPRESSION_KNOWN || operators[kind].precedence < lowest_precedence ||
+            !descend(as, as_place(as)))
             break;
-        as_take(as);
-        left = combine(as, kind, left, parse_binary(as, operators[kind].precedence + 1U));
+        as->next++;
+        parse_binary(as, operators[kind].precedence + 1U, &right);
+        combine(as, kind, result, &right);
         as->depth--;
     }
-    return left;
 }
 
 Expression as_expression_parse(Assembler *as)
 {
-    return parse_binary(as, 1);
+    Expression expression;
+
+    parse_binary(as, 1, &expression);
+    return expression;
+}
+
+Expression as_expression_parse_term(Assembler *as)
+{
+    Expression expression;
+
+    parse_term(as, &expression);
+    return expression;
 }
 
 bool as_expression_is_number(const Expression *expression, int64_t *number)
 {
     *number = expression->amount.number;
-    return expression->kind == EXPRESSION_KNOWN && is_number(expression->amount) &&
+    return expression->kind == EXPRESSION_KNOWN && is_number(&expression->amount) &&
            !expression->amount.from_labels;
 }
 
 int64_t as_expression_parse_number(Assembler *as, int64_t lowest, int64_t highest)
 {
-    Expression expression = parse_binary(as, 1);
+    Expression expression = as_expression_parse(as);
     int64_t number = expression.amount.number;
 
-    if (expression.kind != EXPRESSION_KNOWN || !is_number(expression.amount))
+    if (expression.kind != EXPRESSION_KNOWN || !is_number(&expression.amount))
         as_fail(as, expression.place, "expected a number that is known at this point");
     else if (number < lowest || number > highest)
         as_fail(as, expression.place, "expected a number from %" PRId64 " to %" PRId64, lowest, highest);
     return as->failed ? MAX(lowest, 0) : number;
 }
 
-static Amount evaluate(Assembler *as, const Expression *expression);
+static void evaluate(Assembler *as, const Expression *expression, Amount *result);
 
-static Amount evaluate_symbol(Assembler *as, const Expression *reference)
+static void evaluate_symbol(Assembler *as, const Expression *reference, Amount *result)
 {
     AssemblerSymbol *symbol = reference->symbol;
 
@@ -393,40 +412,36 @@ static Amount evaluate_symbol(Assembler *as, const Expression *reference)
         as_fail(as, reference->place, "this symbol is not defined");
     } else if (!symbol->is_known) {
         symbol->is_being_evaluated = true;
-        symbol->amount = evaluate(as, symbol->definition);
+        evaluate(as, symbol->definition, &symbol->amount);
         symbol->is_being_evaluated = false;
         symbol->is_known = true;
     }
-
-    Amount amount = symbol->amount;
-
+    *result = symbol->amount;
     if (reference->amount.part != PART_WHOLE)
-        amount.part = reference->amount.part;
-    return amount;
+        result->part = reference->amount.part;
 }
 
-static Amount evaluate(Assembler *as, const Expression *expression)
+static void evaluate(Assembler *as, const Expression *expression, Amount *result)
 {
-    Amount result = expression->amount;
+    Amount right;
 
+    *result = expression->amount;
     if (expression->kind == EXPRESSION_KNOWN || as->failed || !descend(as, expression->place))
-        return result;
+        return;
     if (expression->kind == EXPRESSION_SYMBOL) {
-        result = evaluate_symbol(as, expression);
+        evaluate_symbol(as, expression, result);
     } else {
-        Amount left = evaluate(as, expression->left);
-
-        result = apply(as, (ExpressionKind)expression->kind, expression->place, left,
-                       evaluate(as, expression->right));
+        evaluate(as, expression->left, result);
+        evaluate(as, expression->right, &right);
+        apply(as, (ExpressionKind)expression->kind, expression->place, result, &right);
     }
     as->depth--;
-    return result;
 }
 
 bool as_expression_evaluate(Assembler *as, const Expression *expression, Amount *amount)
 {
     as->failed = false;
-    *amount = evaluate(as, expression);
+    evaluate(as, expression, amount);
     return !as->failed;
 }
 
@@ -434,7 +449,7 @@ bool as_expression_evaluate_number(Assembler *as, const Expression *expression, 
 {
     Amount amount;
 
-    if (as_expression_evaluate(as, expression, &amount) && !is_number(amount))
+    if (as_expression_evaluate(as, expression, &amount) && !is_number(&amount))
         as_fail(as, expression->place, "expected a number, not an address");
     *number = amount.number;
     return !as->failed;

@@ -31,7 +31,7 @@ kernel:
     v_add_co_ci_u32 v0, vcc_lo, v1, v2, vcc_lo
     v_add_f32 v0, v1, s2
     v_mov_b32 v0, v1 row_shr:1
-    v_dual_min_f32 v0, v1, v2 :: v_dual_mov_b32 v1, 5
+    v_dual_min_num_f32 v0, v1, v2 :: v_dual_mov_b32 v1, 5
     image_load v0, v1, s[0:7] dmask:1 dim:1D
     flat_atomic_add_u32 v0, v[2:3], v4 th:TH_ATOMIC_RETURN
     tbuffer_load_format_x v0, off, s[4:7], null format:22
@@ -70,7 +70,7 @@ base = 4
     s_mov_b32 s0, max(1, 9, 3) + or(1, 4) + alignto(5, 4) + totalnumvgprs(0, 7) + extrasgprs(1, 0, 0)
 .set count, count + 1
     s_mov_b32 s0, count
-    s_mov_b32 s0, later
+    s_mov_b32 s0, later - 1
     s_mov_b32 s0, end - kernel
     s_getpc_b64 s[0:1]
     s_add_co_u32 s0, s0, table@rel32@lo+4

@@ -1,0 +1,55 @@
+/* Fuzzes the disassembler. An input that is no object is taken as code, for a target that its size chooses,
+ * and its disassembly must then assemble to the same bytes. */
+#include "target-amdgpu/assembler/disassembler.h"
+#include "abi/elf_file.h"
+#include "target-amdgpu/assembler/assembler.h"
+#include "target-amdgpu/object/elf.h"
+
+enum { TARGET_COUNT = 10 };
+
+typedef struct Job {
+    Arena arena;
+    String bytes;
+} Job;
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+static void round_trip(Arena *arena, String code)
+{
+    const Target *target = target_at(code.length % TARGET_COUNT);
+    ObjectFile object = {target->elf_flags, .contents[OBJECT_TEXT] = code};
+    Sources sources = {.arena = arena};
+    Diagnostics diagnostics = {.sources = &sources};
+    Text text = {.arena = arena};
+    ElfFile again;
+
+    disassemble(&text, object_write(arena, &object), NULL, 0);
+
+    Location start = sources_add_file(&sources, "fuzz.s", text_string(&text), NO_LOCATION);
+
+    if (elf_open(assemble(arena, &diagnostics, text_string(&text), start, (AssemblerOptions){0}), &again) ||
+        !string_equal(elf_contents(&again, elf_section_named(&again, ".text")), code))
+        escape_bug(arena->escape, "the disassembly stands for other bytes");
+}
+
+static void disassemble_input(void *context)
+{
+    Job *job = context;
+    Text text = {.arena = &job->arena};
+
+    if (string_starts_with(job->bytes, ELFMAG))
+        disassemble(&text, job->bytes, NULL, 0);
+    else
+        round_trip(&job->arena, job->bytes);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    Escape escape = {0};
+    Job job = {{.escape = &escape}, {(const char *)bytes, size}};
+
+    if (escape_run(&escape, disassemble_input, &job) == OUTCOME_BUG)
+        __builtin_trap();
+    arena_release(&job.arena);
+    return 0;
+}
