@@ -24,7 +24,7 @@ ImageType image_type_of_shape(const ImageShape *shape)
 {
     if (shape->multisampled)
         return shape->arrayed ? IMAGE_TYPE_2D_MSAA_ARRAY : IMAGE_TYPE_2D_MSAA;
-    if (shape->dimension == DIMENSION_1D)
+    if (shape->dimension == DIMENSION_1D || shape->dimension == DIMENSION_BUFFER)
         return shape->arrayed ? IMAGE_TYPE_1D_ARRAY : IMAGE_TYPE_1D;
     if (shape->dimension == DIMENSION_2D)
         return shape->arrayed ? IMAGE_TYPE_2D_ARRAY : IMAGE_TYPE_2D;

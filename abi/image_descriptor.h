@@ -43,7 +43,7 @@ typedef struct ImageTypeInfo {
 
 ImageTypeInfo image_type_info(ImageType type);
 
-/* For any shape but a texel buffer's. A cube array is a cube with more layers. */
+/* A cube array is a cube with more layers, and a texel buffer counts as 1D. */
 ImageType image_type_of_shape(const ImageShape *shape);
 
 /* Whether 128 bits can describe an image of this type. */

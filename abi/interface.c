@@ -1,6 +1,7 @@
 /* Assigning kernel arguments. */
 #include "abi/interface.h"
 
+#include "abi/image_descriptor.h"
 #include "support/bits.h"
 
 #include <stdlib.h>
@@ -39,15 +40,9 @@ static uint32_t *order_by_binding(const Interface *interface, Arena *arena)
     return order;
 }
 
-/* The fields that arrays, cubes and 3D images need lie in the descriptor's upper half. */
-static bool fits_compact_descriptor(ImageShape shape)
-{
-    return !shape.arrayed && (shape.dimension == DIMENSION_1D || shape.dimension == DIMENSION_2D);
-}
-
 static void size_element(Resource *resource, bool compact_images)
 {
-    bool compact = compact_images && fits_compact_descriptor(resource->image);
+    bool compact = compact_images && image_type_can_be_compact(image_type_of_shape(&resource->image));
 
     switch (resource->kind) {
     case RESOURCE_STORAGE_BUFFER:

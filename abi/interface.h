@@ -75,6 +75,7 @@ typedef enum ImageDimension {
 typedef struct ImageShape {
     ImageDimension dimension;
     bool arrayed, multisampled, shadow;
+    bool varies;                 /* the declarations on the binding differ in type, and this is one of them */
     bool sampled_without_return; /* so it must be bound as a linked resource */
     bool sampled_with_return;    /* so it must not; only the frontend needs this */
     DataKind texel_kind;

@@ -139,6 +139,7 @@ static Document write_image(const Writer *writer, const Resource *resource)
     put_flag(writer, &map, "arrayed", resource->image.arrayed);
     put_flag(writer, &map, "multisampled", resource->image.multisampled);
     put_flag(writer, &map, "shadow", resource->image.shadow);
+    put_flag(writer, &map, "varies", resource->image.varies);
     put_flag(writer, &map, "sampled_without_return", resource->image.sampled_without_return);
     put_string(writer, &map, "type", kind_names[resource->image.texel_kind]);
     if (resource->image.format)
@@ -364,6 +365,7 @@ static void read_image(Reader *reader, const Document *map, Resource *resource)
     resource->image.arrayed = get_flag(map, "arrayed");
     resource->image.multisampled = get_flag(map, "multisampled");
     resource->image.shadow = get_flag(map, "shadow");
+    resource->image.varies = get_flag(map, "varies");
     resource->image.sampled_without_return = get_flag(map, "sampled_without_return");
     resource->image.texel_kind = GET_CHOICE(reader, map, "type", kind_names);
     resource->image.format = document_find(map, "format") ? get_string(map, "format") : NULL;

@@ -79,6 +79,16 @@ static bool choose_options(Trial *trial, const AmberPipeline *pipeline, wavecc_o
     return true;
 }
 
+/* Empty lines in front make the compiler count lines as the script does. */
+static wavecc_source source_of(Arena *scratch, const AmberShader *shader)
+{
+    Text text = {.arena = scratch};
+
+    text_repeat(&text, '\n', shader->lines_before);
+    text_append_bytes(&text, shader->text.bytes, shader->text.length);
+    return (wavecc_source){shader->path, text_terminated(&text), text.length};
+}
+
 static void report_compile(Trial *trial, const AmberPipeline *pipeline, wavecc_status status,
                            wavecc_result *result)
 {
@@ -96,8 +106,9 @@ static void report_compile(Trial *trial, const AmberPipeline *pipeline, wavecc_s
              first ? first->message : "out of memory");
 }
 
-static void compile_pipeline(Trial *trial, const AmberPipeline *pipeline)
+static void compile_pipeline(Trial *trial, Arena *scratch, const AmberPipeline *pipeline)
 {
+    wavecc_source source = source_of(scratch, pipeline->shader);
     HostKernel *loaded = &trial->kernels[pipeline->index];
     wavecc_options options;
     wavecc_result *result;
@@ -106,7 +117,7 @@ static void compile_pipeline(Trial *trial, const AmberPipeline *pipeline)
 
     if (!choose_options(trial, pipeline, &options))
         return;
-    status = compile_with_probes(&pipeline->shader->source, &options, &trial->settings->probes, &result);
+    status = compile_with_probes(&source, &options, &trial->settings->probes, &result);
     report_compile(trial, pipeline, status, result);
     if (status == WAVECC_OK)
         problem = host_load(trial->arena, result->object, NULL, loaded);
@@ -250,6 +261,7 @@ static void interpret_dag(void *context, const char *pass, const Dag *dag, const
  */
 static void run_on_interpreter(Trial *trial, Arena *scratch, const AmberCommand *run)
 {
+    wavecc_source source = source_of(scratch, run->pipeline->shader);
     Interception interception = {trial, scratch, .run = run};
     Probes probes = {
         .only = trial->settings->probes.only, .after_dag_pass = interpret_dag, .context = &interception};
@@ -261,7 +273,7 @@ static void run_on_interpreter(Trial *trial, Arena *scratch, const AmberCommand 
     options.debug_printf = false;
     options.sanitizers = 0;
     interception.target = chosen_target(&options);
-    compile_with_probes(&run->pipeline->shader->source, &options, &probes, &result);
+    compile_with_probes(&source, &options, &probes, &result);
     wavecc_result_free(result);
     trial->stopped |= interception.passes <= trial->stage;
 }
@@ -313,8 +325,10 @@ static void run_trial(Trial *trial, Arena *scratch)
         trial->memory[i] = device_allocate(&trial->device, buffer->name, amber_buffer_bytes(buffer));
         amber_buffer_initialize(buffer, trial->memory[i]->bytes);
     }
-    for (uint32_t i = 0; i < script->pipelines.count && trial->stage == ON_EMULATOR; i++)
-        compile_pipeline(trial, script->pipelines.items[i]);
+    for (uint32_t i = 0; i < script->pipelines.count && trial->stage == ON_EMULATOR; i++) {
+        compile_pipeline(trial, scratch, script->pipelines.items[i]);
+        arena_reset(scratch);
+    }
     if (script->commands.count)
         execute_commands(trial, scratch, script->commands.items, script->commands.count);
 }

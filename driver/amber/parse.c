@@ -73,24 +73,21 @@ String amber_read_file(AmberParser *parser, const char **path)
     return contents;
 }
 
-/* Empty lines in front make the compiler count lines as the script does. */
-static wavecc_source take_inline_source(AmberParser *parser, Word opener)
+static void take_inline_source(AmberParser *parser, Word opener, AmberShader *shader)
 {
-    Reader *reader = &parser->reader;
-    Word body = reader_take_lines(reader, opener);
-    Text text = {.arena = reader->arena};
+    Word body = reader_take_lines(&parser->reader, opener);
 
-    text_repeat(&text, '\n', sources_place(reader->diagnostics->sources, body.location).line - 1);
-    text_append_bytes(&text, body.text.bytes, body.text.length);
-    return (wavecc_source){parser->path, text_terminated(&text), text.length};
+    shader->path = parser->path;
+    shader->text = body.text;
+    shader->lines_before = sources_place(parser->reader.diagnostics->sources, body.location).line - 1;
 }
 
 static void parse_virtual_file(AmberParser *parser)
 {
     Word opener = parser->reader.last;
-    wavecc_source *file = names_declare(&parser->reader, &parser->virtual_files, sizeof *file);
 
-    *file = take_inline_source(parser, opener);
+    take_inline_source(parser, opener,
+                       names_declare(&parser->reader, &parser->virtual_files, sizeof(AmberShader)));
 }
 
 static void parse_shader(AmberParser *parser)
@@ -98,26 +95,24 @@ static void parse_shader(AmberParser *parser)
     Reader *reader = &parser->reader;
     Word opener = reader->last;
     AmberShader *shader;
+    const char *name;
 
     if (!string_is(reader_word(reader, "the shader's type"), "compute"))
         reader_unsupported(reader, "shader type");
     shader = names_declare(reader, &parser->shaders, sizeof *shader);
-    shader->name = string_copy(reader->arena, reader->last.text);
+    name = string_copy(reader->arena, reader->last.text);
     if (!string_is(reader_word(reader, "the shader's language"), "GLSL"))
         reader_unsupported(reader, "shader language");
     if (reader_accept(reader, "TARGET_ENV"))
         reader_word(reader, "a target environment");
 
-    if (reader_accept(reader, "FILE")) {
-        String text = amber_read_file(parser, &shader->source.name);
-
-        shader->source.text = text.bytes;
-        shader->source.size = text.length;
-    } else if (reader_accept(reader, "VIRTUAL_FILE")) {
-        shader->source = *(wavecc_source *)names_use(reader, &parser->virtual_files);
-    } else {
-        shader->source = take_inline_source(parser, opener);
-    }
+    if (reader_accept(reader, "FILE"))
+        shader->text = amber_read_file(parser, &shader->path);
+    else if (reader_accept(reader, "VIRTUAL_FILE"))
+        *shader = *(AmberShader *)names_use(reader, &parser->virtual_files);
+    else
+        take_inline_source(parser, opener, shader);
+    shader->name = name;
 }
 
 static void parse_statement(AmberParser *parser)

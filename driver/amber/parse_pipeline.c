@@ -3,6 +3,9 @@
 
 #include "support/bits.h"
 
+/* A derived pipeline copies its parent's lists, so these keep a script's memory in step with its size. */
+enum { MAX_PIPELINES = 1000, MAX_ENTRIES = 4000 };
+
 static void parse_specialization(Reader *reader, AmberPipeline *pipeline)
 {
     wavecc_specialization constant = {.id = reader_count(reader, "the constant's id", 0, UINT32_MAX)};
@@ -203,6 +206,8 @@ static void parse_body(AmberParser *parser, AmberPipeline *pipeline, Word opener
 {
     Reader *reader = &parser->reader;
 
+    if (parser->script->pipelines.count == MAX_PIPELINES)
+        reader_fail(reader, "a script may have at most %d pipelines", MAX_PIPELINES);
     pipeline->location = opener.location;
     pipeline->index = parser->script->pipelines.count;
     VECTOR_PUSH(reader->arena, &parser->script->pipelines, pipeline);
@@ -221,6 +226,10 @@ static void parse_body(AmberParser *parser, AmberPipeline *pipeline, Word opener
             parse_framebuffer_size(reader);
         else
             reader_expected(reader, "a statement of a compute pipeline");
+        if (pipeline->bindings.count + pipeline->specializations.count + pipeline->options.count >
+            MAX_ENTRIES)
+            reader_fail(reader, "a pipeline may have at most %d bindings, constants and options",
+                        MAX_ENTRIES);
     }
     if (!pipeline->shader)
         reader_fail(reader, "the pipeline has no shader: ATTACH one");

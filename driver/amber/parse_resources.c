@@ -34,7 +34,8 @@ static AmberBuffer *declare_buffer(AmberParser *parser)
         reader_fail(reader, "a script may have at most %d buffers", MAX_BUFFERS);
     buffer->name = string_copy(reader->arena, reader->last.text);
     buffer->index = parser->script->buffers.count;
-    buffer->image = (ImageView){.size = {1, 1, 1}, .layers = 1, .levels = 1, .samples = 1};
+    buffer->image =
+        (ImageView){.type = IMAGE_TYPE_2D, .size = {1, 1, 1}, .layers = 1, .levels = 1, .samples = 1};
     VECTOR_PUSH(reader->arena, &parser->script->buffers, buffer);
     return buffer;
 }
@@ -231,9 +232,11 @@ void amber_parse_buffer(AmberParser *parser)
     }
 }
 
-/* The DIM_ word adds nothing to the sizes: the shader's declaration decides how the image is viewed. */
+/* DIM_CUBE is wavecc's own. The DIM_ word counts only where a shader declares several types on one binding.
+ */
 void amber_parse_image(AmberParser *parser)
 {
+    static const char dimensions[] = "DIM_1D DIM_2D DIM_3D DIM_CUBE";
     Reader *reader = &parser->reader;
     AmberBuffer *buffer = declare_buffer(parser);
 
@@ -241,8 +244,8 @@ void amber_parse_image(AmberParser *parser)
     for (;;) {
         if (reader_accept(reader, "FORMAT") || reader_accept(reader, "DATA_TYPE"))
             parse_type(reader, buffer);
-        else if (word_is_among(reader->next.text, "DIM_1D DIM_2D DIM_3D"))
-            reader_take(reader);
+        else if (word_is_among(reader->next.text, dimensions))
+            buffer->image.type = (ImageType)reader_choice(reader, dimensions);
         else if (!parse_shape_word(reader, &buffer->image))
             break;
     }

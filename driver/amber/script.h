@@ -40,8 +40,9 @@ typedef struct AmberBuffer {
 } AmberBuffer;
 
 typedef struct AmberShader {
-    const char *name;
-    wavecc_source source;
+    const char *name, *path;
+    String text;
+    uint32_t lines_before; /* in the file at `path` */
 } AmberShader;
 
 typedef struct AmberBinding {

@@ -254,6 +254,7 @@ void run_bind_image(Run *run, const Setting *setting, const Resource *resource, 
                         STRING_ARGUMENTS(description.source));
     if (description.source.length) {
         binding->memory = load_image(run, setting, resource, &description);
+        description.image.type = description.image.size[2] > 1 ? IMAGE_TYPE_3D : IMAGE_TYPE_2D;
         binding->image = arena_copy(run->arena, &description.image, sizeof description.image);
     }
     if (description.has_sampler || !binding->sampler)

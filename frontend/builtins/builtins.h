@@ -67,4 +67,7 @@ typedef struct BuiltinCall {
 /* The call must have passed builtin_check. */
 void builtin_expand(const BuiltinCall *call);
 
+/* All of an image's shape but its format and the kind of its texels. */
+ImageShape builtin_image_shape(Opaque image);
+
 #endif

@@ -51,18 +51,24 @@ bool image_check_samplerless(const BuiltinUse *use)
            builtin_require(use, GL_EXT_samplerless_texture_functions);
 }
 
+ImageShape builtin_image_shape(Opaque image)
+{
+    static const ImageDimension dimensions[] = {
+        [SHAPE_1D] = DIMENSION_1D,     [SHAPE_2D] = DIMENSION_2D,   [SHAPE_3D] = DIMENSION_3D,
+        [SHAPE_CUBE] = DIMENSION_CUBE, [SHAPE_RECT] = DIMENSION_2D, [SHAPE_BUFFER] = DIMENSION_BUFFER,
+    };
+
+    return (ImageShape){dimensions[image.shape], image.is_array, image.is_multisample,
+                        .shadow = image.is_shadow};
+}
+
 /* To all but a sampler, a cube's faces are the layers of a 2D array. */
 static ImageForm form_of(Opaque image)
 {
-    static const ImageDimension DIMENSIONS[] = {
-        [SHAPE_1D] = DIMENSION_1D,     [SHAPE_2D] = DIMENSION_2D,   [SHAPE_3D] = DIMENSION_3D,
-        [SHAPE_CUBE] = DIMENSION_CUBE, [SHAPE_RECT] = DIMENSION_2D, [SHAPE_BUFFER] = DIMENSION_1D,
-    };
+    ImageShape shape = builtin_image_shape(image);
     bool is_cube = image.shape == SHAPE_CUBE;
-    ImageForm form = is_cube && image.kind == OPAQUE_IMAGE
-                         ? IMAGE_TYPE_2D_ARRAY
-                         : image_type_of_shape(&(ImageShape){DIMENSIONS[image.shape], image.is_array,
-                                                             .multisampled = image.is_multisample});
+    ImageForm form =
+        is_cube && image.kind == OPAQUE_IMAGE ? IMAGE_TYPE_2D_ARRAY : image_type_of_shape(&shape);
 
     if (scalar_is_integer(image.texel))
         form |= scalar_is_signed(image.texel) ? IMAGE_FORM_SIGNED : IMAGE_FORM_UNSIGNED;

@@ -1,4 +1,5 @@
 /* Describes the shader's resources, blocks and constants to its host. */
+#include "frontend/builtins/builtins.h"
 #include "frontend/check/parser.h"
 #include "frontend/layout.h"
 
@@ -93,18 +94,12 @@ static ResourceKind resource_kind(const Object *object)
 
 static ImageShape image_shape(const Object *object)
 {
-    static const ImageDimension dimensions[] = {
-        [SHAPE_1D] = DIMENSION_1D,     [SHAPE_2D] = DIMENSION_2D,   [SHAPE_3D] = DIMENSION_3D,
-        [SHAPE_CUBE] = DIMENSION_CUBE, [SHAPE_RECT] = DIMENSION_2D, [SHAPE_BUFFER] = DIMENSION_BUFFER,
-    };
     Opaque opaque = type_innermost(object->type)->opaque;
+    ImageShape shape = builtin_image_shape(opaque);
 
-    return (ImageShape){.dimension = dimensions[opaque.shape],
-                        .arrayed = opaque.is_array,
-                        .multisampled = opaque.is_multisample,
-                        .shadow = opaque.is_shadow,
-                        .texel_kind = scalar_data_kind(opaque.texel),
-                        .format = object->format};
+    shape.texel_kind = scalar_data_kind(opaque.texel);
+    shape.format = object->format;
+    return shape;
 }
 
 /* 0 for an array without a length. */
@@ -154,13 +149,16 @@ static void claim_binding(Describer *describer, const Object *object)
 }
 
 /* Images of several shapes may share a binding. It is described by one that needs a full descriptor, if any
- * does. */
+ * does, and has a format only if they all agree on it. */
 static void merge_image(Resource *resource, const Object *object, bool is_first)
 {
-    ImageShape shape = image_shape(object);
+    ImageShape shape = image_shape(object), earlier = is_first ? shape : resource->image;
+    ImageType type = image_type_of_shape(&shape);
 
-    if (is_first || shape.arrayed || shape.dimension > DIMENSION_2D)
-        resource->image = shape;
+    resource->image = image_type_can_be_compact(type) ? earlier : shape;
+    resource->image.format = shape.format == earlier.format ? shape.format : NULL;
+    resource->image.varies =
+        earlier.varies || type != image_type_of_shape(&earlier) || shape.texel_kind != earlier.texel_kind;
 }
 
 static void add_resource(Describer *describer, Object *object)

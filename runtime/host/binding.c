@@ -63,7 +63,8 @@ static const char *check_texel_kind(const Resource *resource, const Binding *bin
 {
     if (!binding->image)
         return "what is bound has no texel format";
-    if (format_is_integer(&binding->image->format) != (resource->image.texel_kind != DATA_FLOAT))
+    if (!resource->image.varies &&
+        format_is_integer(&binding->image->format) != (resource->image.texel_kind != DATA_FLOAT))
         return resource->image.texel_kind == DATA_FLOAT ? "it holds floats, but is bound to an integer format"
                                                         : "it holds integers, but is bound to a float format";
     return NULL;
@@ -91,7 +92,7 @@ static const char *check_shape(const Binder *binder, const ImageShape *shape, co
             return string_format(binder->arena, "it is %s, but the image has %u dimensions", type.name,
                                  axis + 1);
     if (view->type == IMAGE_TYPE_CUBE && (view->size[0] != view->size[1] || view->layers % CUBE_FACES ||
-                                          (view->layers > CUBE_FACES && !shape->arrayed)))
+                                          (view->layers > CUBE_FACES && !shape->arrayed && !shape->varies)))
         return "a cube needs six square layers";
     if (view->layers > 1 && !type.layered)
         return string_format(binder->arena, "it is %s, but the image has %u layers", type.name, view->layers);
@@ -100,6 +101,15 @@ static const char *check_shape(const Binder *binder, const ImageShape *shape, co
     if (view->levels > 1 && type.multisampled)
         return "a multisample image has no mip levels";
     return NULL;
+}
+
+/* The host's type gives the dimension; the counts say whether it is an array or multisampled. */
+static ImageType own_type(const ImageView *view)
+{
+    if (view->type != IMAGE_TYPE_1D && view->type != IMAGE_TYPE_2D)
+        return view->type;
+    return image_type_of_shape(&(ImageShape){view->type == IMAGE_TYPE_1D ? DIMENSION_1D : DIMENSION_2D,
+                                             view->layers > 1, .multisampled = view->samples > 1});
 }
 
 static const char *link_image(Binder *binder, const Resource *resource, const Binding *binding,
@@ -129,7 +139,7 @@ static const char *bind_image(Binder *binder, const Resource *resource, const Bi
     if (problem)
         return problem;
     view = *binding->image;
-    view.type = image_type_of_shape(&resource->image);
+    view.type = resource->image.varies ? own_type(&view) : image_type_of_shape(&resource->image);
     view.address = binding->memory->address;
     if ((problem = check_shape(binder, &resource->image, &view)) ||
         (problem = link_image(binder, resource, binding, &view)))

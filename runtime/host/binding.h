@@ -15,7 +15,8 @@ typedef struct Binding {
     Allocation *memory; /* NULL for a sampler alone */
     uint64_t offset, size;
 
-    /* The memory's format and, for an image, its shape. The shader's declaration supplies the type. */
+    /* The memory's format and, for an image, its shape. The shader's declaration supplies the type, unless it
+     * declares several on this binding. */
     const ImageView *image;
     const Sampler *sampler;
     Allocation *linked; /* takes the results of samples that return nothing */

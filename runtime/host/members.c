@@ -31,6 +31,8 @@ static void visit_numbers(const Walk *walk, const DataLayout *layout, const Memb
 
 static void visit_value(const Walk *walk, const DataLayout *layout, const MemberPath *path, uint64_t start)
 {
+    if (start >= walk->size)
+        return;
     if (layout->kind == DATA_STRUCT) {
         for (const DataMember *member = layout->members; member < layout->members + layout->count; member++)
             visit_value(walk, member->layout, &(MemberPath){path, .name = member->name},
