@@ -7,6 +7,7 @@ from corpus import WAVECC, Goal
 from timing import Cost, library_milliseconds, process_cost
 
 GROWTH = 10
+CALL_CHAINS = 20  # so that even the smaller shader takes long enough to time
 
 
 def shader(body: str, functions: str = "") -> str:
@@ -33,7 +34,7 @@ def deep_calls(size: int) -> str:
     functions = "uint f0(uint x, uint y) { return x; }\n" + "".join(
         f"uint f{n + 1}(uint x, uint y) {{ x = x * y + {n}u; y ^= x >> 3; return f{n}(y, x) * x + y; }}\n"
         for n in range(size))
-    return shader(f"x = f{size}(x, y);\n", functions)
+    return shader(f"x = f{size}(x, y);\n" * CALL_CHAINS, functions)
 
 
 # Each with its smaller size. Calls nest, so their larger size must stay under the limit on nesting.

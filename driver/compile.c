@@ -188,6 +188,16 @@ static const char *usage_fault(Compile *compile, Arena *arena)
     return compile_check_options(arena, &compile->options, compile->pipeline.probes);
 }
 
+/* Faulting in fresh pages can take a third of a small compile. glibc's malloc keeps freed memory for reuse
+ * only up to twice the largest block that it has seen freed, so it is shown a large one, never touched. */
+static void keep_heap_warm(Arena *empty)
+{
+    enum { LARGE_BLOCK_BYTES = 8 << 20 };
+
+    arena_allocate(empty, LARGE_BLOCK_BYTES, 1);
+    arena_release(empty);
+}
+
 static void run_compile(void *context)
 {
     Compile *compile = context;
@@ -199,6 +209,7 @@ static void run_compile(void *context)
         result->status = WAVECC_BAD_USAGE;
         diagnose_fatal(&result->diagnostics, NO_LOCATION, "%s", fault);
     }
+    keep_heap_warm(&pipeline->scratch);
     make_shader(result, &compile->options, pipeline->probes);
     set_up_preprocessor(compile, &result->arena);
     set_up_frontend(compile, &result->arena);
