@@ -1,16 +1,13 @@
-/* The loader: an ELF file's LOAD segments become one image, and each symbol NAME.kd becomes a kernel.
- *
- * Every structure is copied out through `read_at`, so no offset in the file is trusted. */
+/* The loader: an ELF file's LOAD segments become one image, and each symbol NAME.kd becomes a kernel. */
 #include "runtime/code_object.h"
 
+#include "abi/elf_file.h"
 #include "runtime/line_table.h"
 #include "support/bits.h"
 #include "support/vector.h"
 #include "target-amdgpu/isa/target.h"
 
-#include <elf.h>
-
-enum { OS_ABI_AMDHSA = 64, NOTE_AMDGPU_METADATA = 32, MAX_IMAGE_BYTES = 256 << 20, LONGEST_NAME = 1024 };
+enum { OS_ABI_AMDHSA = 64, MAX_IMAGE_BYTES = 256 << 20 };
 enum { ENTRY_ALIGNMENT = 256, PROPERTY_WAVE32 = 1 << 10, VGPR_UNITS_MASK = 0x3f };
 
 typedef struct StoredDescriptor {
@@ -23,8 +20,7 @@ typedef struct StoredDescriptor {
 
 typedef struct Loader {
     Arena *arena;
-    String file;
-    Elf64_Ehdr header;
+    ElfFile file;
     CodeObject *object;
     const char *error;
 } Loader;
@@ -35,37 +31,14 @@ static bool refuse(Loader *loader, const char *error)
     return false;
 }
 
-/* Empty unless all of it is there. */
-static String slice(String whole, uint64_t offset, uint64_t size)
+static bool read_header(Loader *loader, String bytes)
 {
-    if (offset > whole.length || size > whole.length - offset)
-        return (String){"", 0};
-    return (String){whole.bytes + offset, size};
-}
+    const Elf64_Ehdr *header = &loader->file.header;
+    const char *error = elf_open(bytes, &loader->file);
 
-static bool read_at(String whole, uint64_t offset, void *result, size_t size)
-{
-    String part = slice(whole, offset, size);
-
-    memcpy(result, part.bytes, part.length);
-    return part.length == size;
-}
-
-static String name_at(String table, uint64_t offset)
-{
-    String rest = slice(table, offset, table.length - offset);
-
-    return (String){rest.bytes, strnlen(rest.bytes, MIN(rest.length, LONGEST_NAME))};
-}
-
-static bool read_header(Loader *loader)
-{
-    Elf64_Ehdr *header = &loader->header;
-
-    if (!read_at(loader->file, 0, header, sizeof *header) || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0)
-        return refuse(loader, "not an ELF file");
-    if (header->e_ident[EI_CLASS] != ELFCLASS64 || header->e_ident[EI_DATA] != ELFDATA2LSB ||
-        header->e_machine != EM_AMDGPU || header->e_ident[EI_OSABI] != OS_ABI_AMDHSA)
+    if (error)
+        return refuse(loader, error);
+    if (header->e_ident[EI_OSABI] != OS_ABI_AMDHSA)
         return refuse(loader, "not an AMDHSA code object");
     if (header->e_type != ET_DYN)
         return refuse(loader, "the object is not linked; `ld.lld -shared` makes a code object of it");
@@ -79,14 +52,15 @@ static bool read_header(Loader *loader)
 
 static bool read_segment(const Loader *loader, unsigned index, Elf64_Phdr *segment)
 {
-    return read_at(loader->file, loader->header.e_phoff + index * sizeof *segment, segment, sizeof *segment);
+    return elf_read(loader->file.bytes, loader->file.header.e_phoff + index * sizeof *segment, segment,
+                    sizeof *segment);
 }
 
 static bool measure_image(Loader *loader)
 {
     CodeObject *object = loader->object;
 
-    for (unsigned i = 0; i < loader->header.e_phnum; i++) {
+    for (unsigned i = 0; i < loader->file.header.e_phnum; i++) {
         Elf64_Phdr segment;
 
         if (!read_segment(loader, i, &segment))
@@ -96,7 +70,7 @@ static bool measure_image(Loader *loader)
         if (segment.p_vaddr > MAX_IMAGE_BYTES || segment.p_memsz > MAX_IMAGE_BYTES - segment.p_vaddr)
             return refuse(loader, "the object's segments reach past the limit of 256 MiB");
         if (segment.p_vaddr < object->image.length || segment.p_filesz > segment.p_memsz ||
-            slice(loader->file, segment.p_offset, segment.p_filesz).length != segment.p_filesz)
+            elf_slice(loader->file.bytes, segment.p_offset, segment.p_filesz).length != segment.p_filesz)
             return refuse(loader, "a segment overlaps another, or lies outside the file");
         object->image.length = segment.p_vaddr + segment.p_memsz;
         if (segment.p_flags & PF_X) {
@@ -112,63 +86,20 @@ static void copy_image(Loader *loader)
     char *image = ARENA_ARRAY(loader->arena, char, loader->object->image.length + 1);
     Elf64_Phdr segment;
 
-    for (unsigned i = 0; i < loader->header.e_phnum; i++)
+    for (unsigned i = 0; i < loader->file.header.e_phnum; i++)
         if (read_segment(loader, i, &segment) && segment.p_type == PT_LOAD)
-            read_at(loader->file, segment.p_offset, image + segment.p_vaddr, segment.p_filesz);
+            elf_read(loader->file.bytes, segment.p_offset, image + segment.p_vaddr, segment.p_filesz);
     loader->object->image.bytes = image;
 }
 
-/* Sections */
-
-static Elf64_Shdr section_at(const Loader *loader, unsigned index)
-{
-    Elf64_Shdr section = {0};
-
-    if (index < loader->header.e_shnum)
-        read_at(loader->file, loader->header.e_shoff + index * sizeof section, &section, sizeof section);
-    return section;
-}
-
-static String contents(const Loader *loader, Elf64_Shdr section)
-{
-    return slice(loader->file, section.sh_offset, section.sh_size);
-}
-
-static Elf64_Shdr section_named(const Loader *loader, const char *name)
-{
-    String names = contents(loader, section_at(loader, loader->header.e_shstrndx));
-
-    for (unsigned i = 0; i < loader->header.e_shnum; i++)
-        if (string_is(name_at(names, section_at(loader, i).sh_name), name))
-            return section_at(loader, i);
-    return (Elf64_Shdr){0};
-}
-
-static String find_metadata(const Loader *loader)
-{
-    String notes = contents(loader, section_named(loader, ".note"));
-    Elf64_Nhdr note;
-
-    for (uint64_t offset = 0; read_at(notes, offset, &note, sizeof note);) {
-        String owner = name_at(notes, offset + sizeof note);
-
-        offset += sizeof note + align_up(note.n_namesz, 4);
-        if (note.n_type == NOTE_AMDGPU_METADATA && string_is(owner, "AMDGPU")) {
-            String metadata = slice(notes, offset, note.n_descsz);
-
-            return (String){string_copy(loader->arena, metadata), metadata.length};
-        }
-        offset += align_up(note.n_descsz, 4);
-    }
-    return (String){"", 0};
-}
+/* Kernels */
 
 static bool read_kernel(Loader *loader, String name, uint64_t address, Kernel *kernel)
 {
     const CodeObject *object = loader->object;
     StoredDescriptor stored;
 
-    if (!read_at(object->image, address, &stored, sizeof stored))
+    if (!elf_read(object->image, address, &stored, sizeof stored))
         return refuse(loader, "a kernel descriptor lies outside the object's segments");
 
     uint64_t entry = address + stored.entry_offset;
@@ -198,19 +129,18 @@ static bool read_kernel(Loader *loader, String name, uint64_t address, Kernel *k
 
 static bool read_kernels(Loader *loader)
 {
-    const String suffix = string_from(".kd");
-    Elf64_Shdr section = section_named(loader, ".symtab");
-    String symbols = contents(loader, section), names = contents(loader, section_at(loader, section.sh_link));
+    Elf64_Shdr section = elf_section_named(&loader->file, ".symtab");
+    String symbols = elf_contents(&loader->file, section),
+           names = elf_contents(&loader->file, elf_section(&loader->file, section.sh_link));
     VECTOR(Kernel) kernels = {0};
     Elf64_Sym symbol;
 
-    for (uint64_t offset = 0; read_at(symbols, offset, &symbol, sizeof symbol); offset += sizeof symbol) {
-        String name = name_at(names, symbol.st_name);
+    for (uint64_t offset = 0; elf_read(symbols, offset, &symbol, sizeof symbol); offset += sizeof symbol) {
+        String name = elf_kernel_name(elf_name(names, symbol.st_name));
         Kernel kernel;
 
-        if (!string_equal(slice(name, name.length - suffix.length, suffix.length), suffix))
+        if (!name.length)
             continue;
-        name.length -= suffix.length;
         if (!read_kernel(loader, name, symbol.st_value, &kernel))
             return false;
         VECTOR_PUSH(loader->arena, &kernels, kernel);
@@ -220,25 +150,28 @@ static bool read_kernels(Loader *loader)
     return kernels.count || refuse(loader, "the object has no kernel: no symbol of .symtab ends in .kd");
 }
 
-static bool load(Loader *loader)
+static bool load(Loader *loader, String bytes)
 {
-    if (!read_header(loader) || !measure_image(loader))
+    if (!read_header(loader, bytes) || !measure_image(loader))
         return false;
-    if (section_named(loader, ".rela.dyn").sh_size)
+    if (elf_section_named(&loader->file, ".rela.dyn").sh_size)
         return refuse(loader, "not supported: an object with dynamic relocations");
     copy_image(loader);
-    loader->object->metadata = find_metadata(loader);
-    loader->object->lines =
-        line_table_read(loader->arena, contents(loader, section_named(loader, ".debug_line")),
-                        contents(loader, section_named(loader, ".debug_line_str")));
+
+    String metadata = elf_metadata(&loader->file);
+
+    loader->object->metadata = (String){string_copy(loader->arena, metadata), metadata.length};
+    loader->object->lines = line_table_read(
+        loader->arena, elf_contents(&loader->file, elf_section_named(&loader->file, ".debug_line")),
+        elf_contents(&loader->file, elf_section_named(&loader->file, ".debug_line_str")));
     return read_kernels(loader);
 }
 
 const CodeObject *code_object_load(Arena *arena, String bytes, const char **error)
 {
-    Loader loader = {.arena = arena, .file = bytes, .object = ARENA_NEW(arena, CodeObject)};
+    Loader loader = {.arena = arena, .object = ARENA_NEW(arena, CodeObject)};
 
-    if (load(&loader))
+    if (load(&loader, bytes))
         return loader.object;
     *error = loader.error;
     return NULL;

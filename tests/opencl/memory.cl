@@ -4,7 +4,6 @@
 // Rules that LLVM 22 predates; docs/emulator.md lists them.
 // CHECK: gfx1200: VOPD
 // CHECK: gfx1250: kernel entry
-// CHECK: gfx1250: replay
 // CHECK-NEXT: no other report
 #include "Inputs/kernel.h"
 

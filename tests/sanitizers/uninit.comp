@@ -1,0 +1,77 @@
+// Values that were never set, and their corrected twins.
+// RUN: for target in -mcpu=gfx1200 -mcpu=gfx1250 '-mcpu=gfx1100 -mwavefrontsize64'; do \
+// RUN:     planted-faults %s 8 --sanitize=uninit $target | FileCheck %s --implicit-check-not=error:; done
+#version 450
+layout(local_size_x = 128) in;
+layout(binding = 0) coherent buffer Data { uint counter; uint data[]; };
+layout(binding = 1) buffer Result { uint result[]; };
+shared uint tile[128];
+
+void produce(uint seed, out uint value)
+{
+    if (FAULT == 0 || seed > 3) value = seed;
+}
+
+void main()
+{
+    uint lane = gl_LocalInvocationIndex, id = gl_GlobalInvocationID.x;
+#if CASE == 1
+    // CHECK-LABEL: case 1
+    // CHECK: :[[@LINE+6]]:{{.*}} error: a value from unwritten shared memory is stored [uninit]
+    // CHECK: invocation (127, 0, 0)
+    // CHECK: :[[@LINE+3]]:{{.*}} note: it was read here
+    if (lane < 128 - FAULT) tile[lane] = id;
+    barrier();
+    uint value = tile[lane];
+    result[id] = value * 3 + 1;
+#elif CASE == 2
+    // CHECK-LABEL: case 2
+    // CHECK: :[[@LINE+4]]:{{.*}} error: a value from an unset variable is stored
+    float sum;
+    if (FAULT == 0) sum = 0;
+    for (uint i = 0; i < 3; i++) sum += float(i);
+    result[id] = uint(sum);
+#elif CASE == 3
+    // CHECK-LABEL: case 3
+    // CHECK: :[[@LINE+3]]:{{.*}} error: a value from an unset variable decides a branch
+    bool found;
+    if (lane >= FAULT) found = lane > 9;
+    if (found)
+        result[id] = 1;
+#elif CASE == 4
+    // CHECK-LABEL: case 4
+    // CHECK: :[[@LINE+3]]:{{.*}} error: a value from an unset variable is used in an address
+    uint index;
+    produce(lane, index);
+    result[id] = data[index & 63];
+#elif CASE == 5
+    // CHECK-LABEL: case 5
+    // CHECK: :[[@LINE+3]]:{{.*}} error: a value from an unset {{.*}} is stored
+    uint own[8];
+    for (uint i = FAULT; i < 8; i++) own[i] = i;
+    result[id] = own[lane & 7];
+#elif CASE == 6
+    // CHECK-LABEL: case 6
+    // CHECK: :[[@LINE+5]]:{{.*}} error: a value from unwritten shared memory is stored
+    if (FAULT == 0) tile[lane] = 0;
+    barrier();
+    atomicAdd(tile[lane / 2], 1);
+    barrier();
+    result[id] = tile[lane];
+#elif CASE == 7
+    // Copying an unset value is harmless, and so is one that a selection discards.
+    // CHECK-LABEL: case 7
+    // CHECK: :[[@LINE+4]]:{{.*}} error: a value from an unset variable is stored
+    uvec2 pair;
+    pair.x = id;
+    uvec2 copy = pair + 1;
+    result[id] = mix(copy.x, copy.y, lane >= 128 - FAULT);
+#elif CASE == 8
+    // CHECK-LABEL: case 8
+    // CHECK: :[[@LINE+3]]:{{.*}} error: a value from unwritten shared memory decides a branch
+    if (lane == FAULT) tile[lane] = 2;
+    barrier();
+    for (uint i = 0; i < (tile[0] & 3); i++)
+        result[id] = 1;
+#endif
+}
