@@ -164,7 +164,6 @@ static void set_up_frontend(Compile *compile, Arena *arena)
         .debug_printf = options->debug_printf,
         .check_bounds = options->sanitizers & WAVECC_SANITIZE_BOUNDS,
         .check_unset = options->sanitizers & WAVECC_SANITIZE_UNINIT,
-        .check_races = options->sanitizers & WAVECC_SANITIZE_RACE,
     };
 }
 

@@ -25,7 +25,7 @@ typedef struct FrontendOptions {
 
     /* These talk to the emulator through abi/port.h. */
     bool debug_printf; /* otherwise debugPrintfEXT only evaluates its arguments */
-    bool check_bounds, check_unset, check_races;
+    bool check_bounds, check_unset;
 } FrontendOptions;
 
 /* A checked shader. */

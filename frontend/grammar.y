@@ -99,7 +99,7 @@ static void grammar_error(const Location *location, Parser *parser, const char *
 
 /* What an error discards must not leave a scope open, nor be missed later. */
 %destructor { scope_close(parser, $$); } <Scope *>
-%destructor { $$->is_suspect = true; } IDENTIFIER name
+%destructor { name_excuse($$); } IDENTIFIER name
 
 %%
 

@@ -167,9 +167,7 @@ Expression *check_name(Parser *parser, Name *name, Location location)
 
         if (object)
             return expression_of_object(parser, object, location);
-        /* The parser has read one token further. In `foo x;` it is a name. */
-        report_undeclared(parser, name, location,
-                          parser->token.kind == TOKEN_IDENTIFIER ? "type" : "variable");
+        report_undeclared(parser, name, location, "variable");
         return expression_invalid(parser, location);
     }
     if (symbol->kind == SYMBOL_OBJECT)

@@ -38,6 +38,9 @@ Program *frontend_parse(Shader *shader, const FrontendOptions *options, Arena *a
         return NULL;
     scope_close(&parser, parser.global_scope);
 
+    if (!program->language.is_es && program->language.version < FIRST_COMPUTE_VERSION)
+        parser_require(&parser, preprocessor_version_location(parser.preprocessor), GL_ARB_compute_shader,
+                       "a compute shader of this version");
     specialization_finish(&parser);
     if (parser.diagnostics->error_count == 0)
         functions_finish(&parser);

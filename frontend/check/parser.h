@@ -131,7 +131,9 @@ typedef struct Parser {
     Names names;
     struct Preprocessor *preprocessor;
     Token token, previous;
-    uint32_t open_brackets;
+    uint32_t open_parentheses;
+    uint32_t loose_braces; /* open, but not as a block or a list of members: of an initializer, or skipped */
+    bool is_skipping, skipped_last;
 
     Scope *scope, *global_scope;
     Function *function; /* whose body is being read */
@@ -174,6 +176,7 @@ Symbol *scope_declare_in(Parser *parser, Scope *scope, SymbolKind kind, Name *na
 Object *object_new(Parser *parser, const Declarator *declarator, Residence residence);
 void object_declare(Parser *parser, Object *object);
 void mention_object(Parser *parser, Object *object, Location location, bool is_write);
+void name_excuse(Name *name);
 void report_undeclared(Parser *parser, Name *name, Location location, const char *what);
 
 /* predefined.c: NULL if the name is not one of the gl_ variables or constants. */

@@ -91,11 +91,20 @@ void mention_object(Parser *parser, Object *object, Location location, bool is_w
         VECTOR_PUSH(parser->arena, &parser->program->mentions, mention);
 }
 
+/* For a name that an error has cost its declaration, perhaps. */
+void name_excuse(Name *name)
+{
+    name->is_suspect |= !name->symbol;
+}
+
 /* Each name is reported once. */
 void report_undeclared(Parser *parser, Name *name, Location location, const char *what)
 {
     bool is_excused = name->is_suspect && parser->diagnostics->error_count > 0;
 
+    /* The parser has read one token further. In `foo x;` that is a name. */
+    if (parser->token.kind == TOKEN_IDENTIFIER && parser->token.location != location)
+        what = "type";
     if (!is_excused && !parser_blames_extension(parser, location, name))
         parser_error(parser, location, "%s '%s' is not declared", what, name->text.bytes);
     name->is_suspect = true;

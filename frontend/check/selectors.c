@@ -120,6 +120,15 @@ static bool check_constant_index(Parser *parser, Expression *base, Expression *i
     return true;
 }
 
+/* Whether the last member of this block, or of a referent if there is no object, takes the rest of its
+ * buffer. */
+static bool is_sized_by_buffer(Parser *parser, const Object *block, Location location)
+{
+    return !block || block->residence != RESIDENCE_UNIFORM ||
+           parser_require(parser, location, GL_EXT_uniform_buffer_unsized_array,
+                          "an array without a size in a uniform block");
+}
+
 static bool check_variable_index(Parser *parser, Expression *base, Location location)
 {
     Object *object = expression_object(base), *unsized = unsized_object(base);
@@ -127,7 +136,7 @@ static bool check_variable_index(Parser *parser, Expression *base, Location loca
     if (object && base->type->kind == TYPE_ARRAY)
         object->is_indexed = true;
     if (!unsized)
-        return true;
+        return type_length(base->type) || is_sized_by_buffer(parser, object, location);
     if (unsized->residence >= RESIDENCE_UNIFORM)
         return parser_require(parser, location, GL_EXT_nonuniform_qualifier,
                               "a variable index into an array of resources without a size");
@@ -182,9 +191,11 @@ Expression *check_method(Parser *parser, Expression *base, Name *method, Locatio
         length->traits = type->contents & CONTAINS_SPECIALIZED ? TRAIT_SPECIALIZED : 0;
         return length;
     }
-    if (!object || object->residence != RESIDENCE_BUFFER || base->kind != EXPRESSION_MEMBER)
+    if (!object || object->residence < RESIDENCE_UNIFORM || base->kind != EXPRESSION_MEMBER)
         return expression_error(
             parser, location, "this array has no size, and only the last member of a bound buffer gets one");
+    if (!is_sized_by_buffer(parser, object, location))
+        return expression_invalid(parser, location);
 
     Expression *length = select_part(parser, EXPRESSION_LENGTH, type_scalar(SCALAR_INT), base, location);
 

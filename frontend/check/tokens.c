@@ -66,16 +66,16 @@ static bool is_unknown_word(const Parser *parser, Token token)
            (!token.name->keyword || !keyword_is_on(parser->language, token.name->keyword));
 }
 
-/* `foo x;` fails at `x` where `foo` could start an expression, and at `foo` where it could not. */
+/* `foo x;` fails at `foo` where only a type can stand. Elsewhere `foo` has just been reported as a name. */
 static bool report_unknown_type(Parser *parser, bool expects_type)
 {
-    Token token = parser->token, previous = parser->previous, culprit = token;
+    Token token = parser->token, previous = parser->previous;
 
-    if (is_unknown_word(parser, previous) && token.kind == TOKEN_IDENTIFIER && !expects_type)
-        culprit = previous;
-    else if (!is_unknown_word(parser, token) || !expects_type)
+    if (is_unknown_word(parser, previous) && previous.name->is_suspect && token.kind == TOKEN_IDENTIFIER)
+        return true;
+    if (!is_unknown_word(parser, token) || !expects_type)
         return false;
-    report_undeclared(parser, culprit.name, culprit.location, "type");
+    report_undeclared(parser, token.name, token.location, "type");
     return true;
 }
 
@@ -91,10 +91,21 @@ static void report_reserved(Parser *parser, Token token)
         parser_error(parser, token.location, "'%s' is a reserved word", word);
 }
 
+/* The grammar recovers at a `;` or a `}`, which must not be one inside braces that it never entered. */
+static void start_recovery(Parser *parser)
+{
+    if (parser->token.kind == TOKEN_SEMICOLON)
+        parser->loose_braces = 0;
+    else if (parser->token.kind == TOKEN_LEFT_BRACE && parser->loose_braces == 0)
+        parser->loose_braces = 1;
+    parser->is_skipping = parser->token.kind != TOKEN_SEMICOLON && parser->token.kind != TOKEN_RIGHT_BRACE;
+}
+
 void parser_syntax_error(Parser *parser, const char *expected, bool expects_type)
 {
     Token token = parser->token;
 
+    start_recovery(parser);
     if (token.kind == TOKEN_NEWLINE) {
         parser_error(parser, parser->previous.location,
                      "this pragma must stand between the statements of a block, or between declarations");
@@ -158,13 +169,21 @@ static void report_stray(Parser *parser, Token token)
 /* Parentheses leave nothing in the tree, so their depth is counted here. */
 static void count_brackets(Parser *parser, Token token)
 {
-    if (token.kind == TOKEN_LEFT_PAREN && ++parser->open_brackets > LIMIT_NESTING)
-        parser_too_deep(parser, token.location);
-    else if (token.kind == TOKEN_RIGHT_PAREN && parser->open_brackets)
-        parser->open_brackets--;
+    switch (token.kind) {
+    case TOKEN_LEFT_PAREN:
+        if (++parser->open_parentheses > LIMIT_NESTING)
+            parser_too_deep(parser, token.location);
+        break;
+    case TOKEN_LEFT_BRACE:
+        parser->loose_braces +=
+            parser->is_skipping || parser->loose_braces || parser->previous.kind == TOKEN_ASSIGN;
+        break;
+    case TOKEN_RIGHT_PAREN: parser->open_parentheses -= parser->open_parentheses > 0; break;
+    case TOKEN_RIGHT_BRACE: parser->loose_braces -= parser->loose_braces > 0; break;
+    }
 }
 
-int grammar_lex(GRAMMAR_STYPE *value, Location *location, Parser *parser)
+static inline int next_word(GRAMMAR_STYPE *value, Location *location, Parser *parser)
 {
 #define X(name, spelling) [TOKEN_##name] = WORD_##name,
     static const uint8_t punctuators[TOKEN_KIND_COUNT] = {PUNCTUATORS(X)};
@@ -191,7 +210,42 @@ int grammar_lex(GRAMMAR_STYPE *value, Location *location, Parser *parser)
                 break;
             parser->previous = token;
             return WORD_PRAGMA;
-        default: report_stray(parser, token); return WORD_GRAMMAR_error;
+        default:
+            report_stray(parser, token);
+            start_recovery(parser);
+            return WORD_GRAMMAR_error;
         }
     }
+}
+
+/* After an error, passes over the rest of the statement, whose closing brace then counts as its `;`.
+ * A name that goes by may have been meant as a declaration. */
+static int skip_statement(GRAMMAR_STYPE *value, Location *location, Parser *parser)
+{
+    for (;;) {
+        bool was_loose = parser->loose_braces > 0;
+        int word = next_word(value, location, parser);
+
+        if (word == WORD_IDENTIFIER)
+            name_excuse(value->WORD_IDENTIFIER);
+        if (word == WORD_YYEOF ||
+            ((word == WORD_SEMICOLON || word == WORD_RIGHT_BRACE) && !parser->loose_braces)) {
+            parser->is_skipping = false;
+            parser->skipped_last = true;
+            parser->open_parentheses = 0;
+            return was_loose && word != WORD_YYEOF ? WORD_SEMICOLON : word;
+        }
+    }
+}
+
+int grammar_lex(GRAMMAR_STYPE *value, Location *location, Parser *parser)
+{
+    if (parser->is_skipping)
+        return skip_statement(value, location, parser);
+    int word = next_word(value, location, parser);
+
+    /* The `if` was skipped, so its `else` must be. */
+    parser->is_skipping |= parser->skipped_last && word == WORD_ELSE;
+    parser->skipped_last = false;
+    return word == WORD_ELSE && parser->is_skipping ? skip_statement(value, location, parser) : word;
 }
