@@ -324,8 +324,9 @@ static void allocate_instruction(Allocator *allocator, MirInstruction *instructi
     release_dying(file, mir_sources(instruction), instruction->source_count);
     FOR_EACH_RESULT (result, instruction)
         if (is_allocated(result))
-            register_file_define(file, result, result->reg);
-    release_dying(file, mir_results(instruction), instruction->result_count);
+            register_file_define(file, result, result->reg); release_dying(file, mir_results(instruction), instruction->result_count);
+if (opcode_accesses(instruction->opcode, MEMORY_LOAD) && instruction->result_count && is_allocated(instruction->operands))
+register_file_shun_unused(file, mir_results(instruction));
 }
 
 /* Blocks and edges. */

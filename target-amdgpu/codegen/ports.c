@@ -60,7 +60,7 @@ static void describe_multiply_add(Half *half, const MirInstruction *instruction)
     const MirOperand *sources = mir_sources(instruction);
     unsigned constant = sources[1].kind == MIR_CONSTANT;
 
-    if (affinity_accumulator(instruction)) {
+    if (affinity_accumulator(instruction) && (is_vgpr(&sources[0]) || is_vgpr(&sources[1]))) {
         use_two_ports(half, sources, true);
         half->ports[2] = half->result;
     } else if (instruction->opcode == V_FMA_F32 && sources[2].kind == MIR_CONSTANT) {

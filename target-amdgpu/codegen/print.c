@@ -4,7 +4,7 @@
  *         %v12:2 = v_lshlrev_b64 2, %v7:2!
  *
  * A Value is %s, %v or %w and its number, a tuple has its size after a colon, and ! marks a last use. From
- * allocation on, the register follows in parentheses. */
+ * allocation on, the register follows in parentheses. The comment has the SGPRs and VGPRs in use. */
 #include "target-amdgpu/codegen/passes.h"
 
 #include "target-amdgpu/isa/print.h"
@@ -89,6 +89,7 @@ static void print_instruction(Text *text, const MirFunction *function, const Mir
     text_append(text, instruction->source_count ? " " : "");
     print_operands(text, function, mir_sources(instruction), instruction->source_count);
     print_fields(text, instruction);
+if (function->liveness) text_format(text, "  ; %u, %u", instruction->demand[BANK_SCALAR], instruction->demand[BANK_VECTOR]);
 }
 
 static void print_code(Text *text, const MirFunction *function, const Code *code)

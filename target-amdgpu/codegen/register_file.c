@@ -11,9 +11,12 @@ enum {
     COST_OF_BORROWING = 1, /* a planned register, which is given back in time */
     COST_OF_WAIT = 2,
     COST_OF_LOST_PAIR = 4,
-    COST_OF_MOVE = 64,
+    COST_OF_STALL = 16,
+COST_OF_MOVE = 64,
     COST_OF_EVICTION = 2 * COST_OF_MOVE, /* in a loop, the Value has to be moved back as well */
     UNUSABLE = 1 << 20,
+
+ LOAD_SHADOW = 32, /* instructions */
 };
 
 RegisterFile register_file_start(MirFunction *function)
@@ -108,8 +111,7 @@ static unsigned cost_of_taking(const RegisterFile *file, unsigned reg, Value val
 {
     uint32_t wanted_at = file->registers[reg].wanted_at;
 
-    if (wanted_at <= file->now || web_of(file, value)->planned == reg)
-        return 0;
+    if (wanted_at <= file->now || web_of(file, value)->planned == reg) return file->registers[reg].loading_until > file->now ? COST_OF_STALL : 0;
 
     const Affinity *affinity = &file->affinities[value];
 
@@ -287,6 +289,12 @@ void register_file_define(RegisterFile *file, const MirOperand *result, unsigned
             web->planned = (uint16_t)reg;
         reserve(file, web->planned, file->affinities[value].next_definition);
     }
+}
+
+void register_file_shun_unused(RegisterFile *file, const MirOperand *loaded)
+{
+    for (unsigned unused = loaded->dying; unused; unused &= unused - 1)
+        file->registers[loaded->reg + trailing_zeros(unused)].loading_until = file->now + LOAD_SHADOW;
 }
 
 static unsigned cost_of_filling(const RegisterFile *file, unsigned first, const Value *wanted, unsigned size)

@@ -9,13 +9,13 @@
 
 #include <stdlib.h>
 
-enum {
-    MAX_FOLLOWERS = 24, /* steps that a load takes along */
-    BATCH = 16,         /* loads that stop for want of registers or reach gather at multiples of this */
-};
+enum { MAX_FOLLOWERS = 24 }; /* steps that a load takes along */
 
-/* In steps: enough to hide much of the latency, and no more, since the results take registers. */
-static const uint32_t reaches[] = {[STEP_SCALAR_LOAD] = 256, [STEP_VECTOR_LOAD] = 256, [STEP_LDS_LOAD] = 96};
+/* Both count steps. */
+static const struct {
+    uint32_t reach; /* enough to hide much of the latency, and no more, since the results take registers */
+    uint32_t batch; /* loads that stop for want of registers or reach gather at multiples of this */
+} policies[] = {[STEP_SCALAR_LOAD] = {256, 16}, [STEP_VECTOR_LOAD] = {256, 16}, [STEP_LDS_LOAD] = {96, 1}};
 
 /* A step that has risen goes before the step at the position `slot`. */
 typedef struct Placement {
@@ -119,18 +119,18 @@ static void raise_step(Hoister *hoister, const Step *step, uint32_t slot, const 
 
 static void hoist(Hoister *hoister, const Step *load, uint32_t after_pinned)
 {
-    uint32_t position = load->position, reach = reaches[load->kind];
+    uint32_t position = load->position, reach = policies[load->kind].reach, batch = policies[load->kind].batch;
     uint32_t floor = MAX(after_pinned, hoister->floors[load->kind]);
 
     if (position > floor + reach)
-        floor = (uint32_t)align_up(position - reach, BATCH);
+        floor = (uint32_t)align_up(position - reach, batch);
     hoister->follower_count = hoister->visited = 0;
     floor = collect_followers(hoister, load, load, floor);
 
     uint32_t slot = floor_for_registers(hoister, load, floor);
 
     if (slot > floor) {
-        slot = MIN((uint32_t)align_up(slot, BATCH), position);
+        slot = MIN((uint32_t)align_up(slot, batch), position);
         hoister->floors[load->kind] = slot;
     }
     for (uint32_t i = 0; i < hoister->follower_count; i++)

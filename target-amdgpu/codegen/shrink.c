@@ -36,39 +36,48 @@ static bool is_literal(const Operand *operand, Slot slot)
     return operand->kind == OPERAND_CONSTANT && !constant_is_inline(slot, operand->value);
 }
 
-static void adopt_if_short(const Target *target, Instruction *instruction, const Instruction *candidate)
+static bool adopt_if_short(const Target *target, Instruction *instruction, const Instruction *candidate)
 {
-    if (opcode_exists(target, candidate->opcode) && instruction_fits_short_form(target, candidate))
-        *instruction = *candidate;
+    if (!opcode_exists(target, candidate->opcode) || !instruction_fits_short_form(target, candidate))
+        return false;
+    *instruction = *candidate;
+    return true;
 }
 
-/* a * b + c  ->  v_fmac if c is the destination, v_fmaak if c is a constant, v_fmamk if a is one.
- * The last two take a literal, so they are no longer than the general form even for an inline constant. */
-static void shrink_multiply_add(const Target *target, Instruction *instruction, const MultiplyAdd *forms)
+static bool adopt_form(const Target *target, Instruction *instruction, Opcode opcode, Operand a, Operand b, Operand c)
 {
     Instruction candidate = *instruction;
-    Operand *sources = candidate.src;
 
-    if (sources[0].modifiers | sources[1].modifiers | sources[2].modifiers | candidate.dst[0].modifiers ||
-        candidate.dpp.kind)
+    candidate.opcode = opcode;
+    candidate.src[0] = a;
+    candidate.src[1] = b;
+    candidate.src[2] = c;
+    return adopt_if_short(target, instruction, &candidate);
+}
+
+/* a * b + c  ->  v_fmac if c is the destination, v_fmaak if c is a constant, v_fmamk if a or b is one.
+ * The last two take a literal, so they are no longer than the general form even for an inline constant.
+ * That must not make two different literals. */
+static void shrink_multiply_add(const Target *target, Instruction *instruction, const MultiplyAdd *forms)
+{
+    Operand a = instruction->src[0], b = instruction->src[1], c = instruction->src[2];
+    Slot slot = opcode_info(forms->general)->src[0];
+
+    if (a.modifiers | b.modifiers | c.modifiers | instruction->dst[0].modifiers || instruction->dpp.kind)
         return;
-    if (!operand_is_vgpr(&sources[1]))
-        exchange(&sources[0], &sources[1]);
-    if (same_register(&candidate.dst[0], &sources[2])) {
-        candidate.opcode = forms->accumulating;
-        sources[2] = (Operand){0};
-    } else if (sources[2].kind == OPERAND_CONSTANT) {
-        if (is_literal(&sources[0], opcode_info(forms->general)->src[0]) &&
-            sources[0].value != sources[2].value)
-            return; /* the addend is inline now, and would be a second literal */
-        candidate.opcode = forms->constant_addend;
-    } else if (sources[0].kind == OPERAND_CONSTANT) {
-        candidate.opcode = forms->constant_factor;
-        exchange(&sources[0], &sources[1]);
-    } else {
+    if (!operand_is_vgpr(&b))
+        exchange(&a, &b);
+    if (same_register(&instruction->dst[0], &c) && adopt_form(target, instruction, forms->accumulating, a, b, (Operand){0}))
+        return;
+    if (c.kind == OPERAND_CONSTANT) {
+        if (!is_literal(&a, slot) || a.value == c.value)
+            adopt_form(target, instruction, forms->constant_addend, a, b, c);
         return;
     }
-    adopt_if_short(target, instruction, &candidate);
+    if (b.kind != OPERAND_CONSTANT)
+        exchange(&a, &b);
+    if (b.kind == OPERAND_CONSTANT && a.kind != OPERAND_CONSTANT)
+        adopt_form(target, instruction, forms->constant_factor, a, b, c);
 }
 
 /* a + -b  ->  a - b, which needs no modifier. The sign of a NaN is not defined for either. */

@@ -6,6 +6,8 @@ v_fma_f32 v0, v1, s0, v0
 v_fma_f32 v0, v1, v2, 1.0
 // CHECK-NEXT: v_fmamk_f32 v0, v1, 0x41700000, v2
 v_fma_f32 v0, v1, 15.0, v2
+// CHECK-NEXT: v_fmamk_f32 v0, s0, 0x41700000, v0
+v_fma_f32 v0, s0, 15.0, v0
 // CHECK-NEXT: v_sub_f32_e32 v0, v1, v2
 v_add_f32 v0, v1, -v2
 // CHECK-NEXT: v_subrev_nc_u32_e32 v0, s0, v1
