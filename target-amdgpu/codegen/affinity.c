@@ -56,9 +56,11 @@ static void survey_phis(Survey *survey, uint32_t index)
     if (!phi_count)
         return;
     for (Bank bank = 0; bank < (Bank)ALLOCATED_BANKS; bank++) {
-const ValueList *live = liveness_in(survey->function, index, bank);
+        const ValueList *live = liveness_in(survey->function, index, bank);
 
-for (uint32_t i = 0; i < live->count; i++) survey->claimed_in[live->items[i]] = index + 1; }
+        for (uint32_t i = 0; i < live->count; i++)
+            survey->claimed_in[live->items[i]] = index + 1;
+    }
     for (uint32_t i = 0; i < phi_count; i++)
         survey->claimed_in[block->instructions.items[i]->operands[0].value] = index + 1;
     for (uint32_t i = 0; i < phi_count; i++) {
@@ -141,15 +143,17 @@ static bool gives_or_takes_mask(const MirInstruction *instruction, const MirOper
     return index - instruction->result_count == 2 && info->src[2] == SLOT_MASK;
 }
 
-static void survey_times(Survey *survey, const MirInstruction *instruction)
+static void survey_times(Survey *survey, const MirInstruction *instruction, bool is_paired)
 {
     Affinity *affinities = survey->affinities;
 
     FOR_EACH_RESULT_AND_SOURCE (operand, instruction) {
         bool is_result = operand < mir_sources(instruction);
 
-        if (gives_or_takes_mask(instruction, operand))
+        if (gives_or_takes_mask(instruction, operand)) {
             affinities[operand->value].wants_vcc = true;
+            affinities[operand->value].selects_in_pair |= is_paired;
+        }
         if (instruction->kind == MIR_PHI && !is_result)
             break;
         FOR_EACH_VALUE (value, operand) {
@@ -171,16 +175,21 @@ static void survey_block(Survey *survey, uint32_t index)
     survey_phis(survey, index);
     for (uint32_t i = 0; i < list->count; i++) {
         survey->time++;
-        survey_times(survey, list->items[i]);
+        survey_times(survey, list->items[i],
+                     (list->items[i]->flags | list->items[i - (i > 0)]->flags) & MIR_PAIRED);
         survey_unions(survey, list->items[i]);
         vcc_is_named |= names_vcc(list->items[i]);
     }
     for (uint32_t i = first_defined; vcc_is_named && i < survey->defined.count; i++)
         survey->affinities[survey->defined.items[i]].wants_vcc = false;
     for (Bank bank = 0; bank < (Bank)ALLOCATED_BANKS; bank++) {
-const ValueList *live = liveness_out(survey->function, index, bank);
+        const ValueList *live = liveness_out(survey->function, index, bank);
 
-for (uint32_t i = 0; i < live->count; i++) { survey->affinities[live->items[i]].end = survey->time + 1; survey->affinities[live->items[i]].wants_vcc = false; } }
+        for (uint32_t i = 0; i < live->count; i++) {
+            survey->affinities[live->items[i]].end = survey->time + 1;
+            survey->affinities[live->items[i]].wants_vcc = false;
+        }
+    }
 }
 
 static void chain_definitions(Survey *survey)
@@ -192,8 +201,26 @@ static void chain_definitions(Survey *survey)
         member->web = find_web(survey->affinities, value);
         member->next_definition = survey->affinities[member->web].first_definition;
         survey->affinities[member->web].first_definition = member->start;
-        member->wants_vcc &= member->end - member->start <= MAX_VCC_SPAN &&
-                             survey->function->values.items[value].size == mir_mask_size(survey->function);
+    }
+}
+
+/* A mask that only makes an encoding shorter gives way to one that makes a pair. */
+static void ration_vcc(Survey *survey)
+{
+    uint32_t needed_at = UINT32_MAX;
+
+    for (uint32_t i = survey->defined.count; i--;) {
+        Value value = survey->defined.items[i];
+        Affinity *mask = &survey->affinities[value];
+
+        if (!mask->wants_vcc)
+            continue;
+        if (survey->function->values.items[value].size != mir_mask_size(survey->function))
+            mask->wants_vcc = false;
+        else if (mask->selects_in_pair)
+            needed_at = mask->start;
+        else
+            mask->wants_vcc = mask->end <= needed_at && mask->end - mask->start <= MAX_VCC_SPAN;
     }
 }
 
@@ -214,5 +241,6 @@ Affinity *affinity_find(MirFunction *function)
         survey_block(&survey, block);
     unite_accumulations(&survey);
     chain_definitions(&survey);
+    ration_vcc(&survey);
     return survey.affinities;
 }

@@ -15,6 +15,7 @@ typedef struct Affinity {
     Value web;                /* the member that stands for it */
     uint32_t start, end;      /* the Value is not live outside these times */
     uint32_t next_definition; /* when the web's next member is defined; 0 after the last */
+    bool selects_in_pair;     /* a lane mask, which must be in VCC if the pair is to be made */
     bool wants_vcc;           /* a short-lived lane mask, which makes encodings shorter from there */
 
     /* Of a web, in the Value that stands for it. */

@@ -324,9 +324,11 @@ static void allocate_instruction(Allocator *allocator, MirInstruction *instructi
     release_dying(file, mir_sources(instruction), instruction->source_count);
     FOR_EACH_RESULT (result, instruction)
         if (is_allocated(result))
-            register_file_define(file, result, result->reg); release_dying(file, mir_results(instruction), instruction->result_count);
-if (opcode_accesses(instruction->opcode, MEMORY_LOAD) && instruction->result_count && is_allocated(instruction->operands))
-register_file_shun_unused(file, mir_results(instruction));
+            register_file_define(file, result, result->reg);
+    release_dying(file, mir_results(instruction), instruction->result_count);
+    if (opcode_accesses(instruction->opcode, MEMORY_LOAD) && instruction->result_count &&
+        is_allocated(instruction->operands))
+        register_file_shun_unused(file, mir_results(instruction));
 }
 
 /* Blocks and edges. */
@@ -442,7 +444,8 @@ static void allocate_block(Allocator *allocator, uint32_t index)
     }
     block->instructions = allocator->output;
 
-    for (Bank bank = 0; bank < (Bank)ALLOCATED_BANKS; bank++) boundary->out[bank] = list_registers(allocator, liveness_out(function, index, bank));
+    for (Bank bank = 0; bank < (Bank)ALLOCATED_BANKS; bank++)
+        boundary->out[bank] = list_registers(allocator, liveness_out(function, index, bank));
 }
 
 static void connect_edge(Allocator *allocator, uint32_t block, Bank bank, uint32_t edge)

@@ -98,7 +98,7 @@ Half ports_describe(const MirFunction *function, const MirInstruction *instructi
     if (!opcode || !half.positions || !is_plain(instruction) || !is_vgpr(instruction->operands))
         return (Half){0};
     half.result = instruction->operands[0].value;
- half.mode = instruction->mode;
+    half.mode = instruction->mode;
     if (shrunk != opcode)
         describe_multiply_add(&half, instruction);
     else if (opcode == V_MOV_B32)
@@ -131,7 +131,8 @@ bool ports_compatible(const Half *a, const Half *b)
     if ((a->positions | b->positions) != (DUAL_FIRST | DUAL_SECOND) || masks > 1 ||
         same_vgpr(a->ports[2], b->ports[2]))
         return false;
-    if ((a->has_literal && b->has_literal && a->literal != b->literal) || (a->mode.bits ^ b->mode.bits) & a->mode.mask & b->mode.mask)
+    if ((a->has_literal && b->has_literal && a->literal != b->literal) ||
+        (a->mode.bits ^ b->mode.bits) & a->mode.mask & b->mode.mask)
         return false;
     return count_distinct(a->scalar, b->scalar) + masks + (a->has_literal || b->has_literal) <=
                MAX_SCALAR_SOURCES &&

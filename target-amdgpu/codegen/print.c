@@ -66,6 +66,8 @@ static void print_fields(Text *text, const MirInstruction *instruction)
         text_format(text, " immediate:0x%x", instruction->immediate);
     if (instruction->flags & MIR_TIED)
         text_format(text, " tied:%u", instruction->tied);
+    if (instruction->flags & MIR_PAIRED)
+        text_append(text, " paired");
     if (instruction->clamp)
         text_append(text, " clamp");
     if (instruction->reads || instruction->writes)
@@ -89,7 +91,8 @@ static void print_instruction(Text *text, const MirFunction *function, const Mir
     text_append(text, instruction->source_count ? " " : "");
     print_operands(text, function, mir_sources(instruction), instruction->source_count);
     print_fields(text, instruction);
-if (function->liveness) text_format(text, "  ; %u, %u", instruction->demand[BANK_SCALAR], instruction->demand[BANK_VECTOR]);
+    if (function->liveness)
+        text_format(text, "  ; %u, %u", instruction->demand[BANK_SCALAR], instruction->demand[BANK_VECTOR]);
 }
 
 static void print_code(Text *text, const MirFunction *function, const Code *code)

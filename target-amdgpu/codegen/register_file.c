@@ -12,11 +12,11 @@ enum {
     COST_OF_WAIT = 2,
     COST_OF_LOST_PAIR = 4,
     COST_OF_STALL = 16,
-COST_OF_MOVE = 64,
+    COST_OF_MOVE = 64,
     COST_OF_EVICTION = 2 * COST_OF_MOVE, /* in a loop, the Value has to be moved back as well */
     UNUSABLE = 1 << 20,
 
- LOAD_SHADOW = 32, /* instructions */
+    LOAD_SHADOW = 32, /* instructions */
 };
 
 RegisterFile register_file_start(MirFunction *function)
@@ -30,7 +30,7 @@ RegisterFile register_file_start(MirFunction *function)
     file.pairs = ports_find_pairs(function, file.affinities);
     file.registers = ARENA_ARRAY(function->scratch, Register, file.end[BANK_VECTOR]);
     file.owners = ARENA_ARRAY(function->scratch, Value, file.end[BANK_VECTOR]);
- file.where = ARENA_ARRAY(function->scratch, uint16_t, function->values.count);
+    file.where = ARENA_ARRAY(function->scratch, uint16_t, function->values.count);
     return file;
 }
 
@@ -46,7 +46,8 @@ static Affinity *web_of(const RegisterFile *file, Value value)
 
 void register_file_refill(RegisterFile *file, Bank bank, const ValueList *values)
 {
-    unsigned first = file->first[bank], end = bank == BANK_SCALAR ? SCALAR_REGISTER_COUNT : file->used_end[bank];
+    unsigned first = file->first[bank],
+             end = bank == BANK_SCALAR ? SCALAR_REGISTER_COUNT : file->used_end[bank];
     Value *owners = file->owners;
 
     memset(&owners[first], 0, (end - first) * sizeof *owners);
@@ -111,7 +112,8 @@ static unsigned cost_of_taking(const RegisterFile *file, unsigned reg, Value val
 {
     uint32_t wanted_at = file->registers[reg].wanted_at;
 
-    if (wanted_at <= file->now || web_of(file, value)->planned == reg) return file->registers[reg].loading_until > file->now ? COST_OF_STALL : 0;
+    if (wanted_at <= file->now || web_of(file, value)->planned == reg)
+        return file->registers[reg].loading_until > file->now ? COST_OF_STALL : 0;
 
     const Affinity *affinity = &file->affinities[value];
 
@@ -303,7 +305,7 @@ static unsigned cost_of_filling(const RegisterFile *file, unsigned first, const 
 
     for (unsigned i = 0; i < size; i++) {
         const Register *reg = &file->registers[first + i];
- Value owner = file->owners[first + i];
+        Value owner = file->owners[first + i];
 
         if (reg->locked_at == file->now)
             return UNUSABLE;

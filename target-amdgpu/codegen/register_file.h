@@ -10,9 +10,9 @@
 #include "target-amdgpu/codegen/ports.h"
 
 typedef struct Register {
-    uint32_t wanted_at; /* when a web that is planned here next needs it */
+    uint32_t wanted_at;     /* when a web that is planned here next needs it */
     uint32_t loading_until; /* a guess */
-    uint32_t locked_at; /* the time of the instruction whose tuple is here to stay */
+    uint32_t locked_at;     /* the time of the instruction whose tuple is here to stay */
 } Register;
 
 typedef struct Displacement {

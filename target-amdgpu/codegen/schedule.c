@@ -15,7 +15,7 @@ enum {
     SHORTEST_BLOCK = 3,
 
     /* An allocator with no register to spare has to move Values to make room for tuples. */
-    SPARE_FOR_LOADS = 8,
+    SPARE_FOR_LOADS = 6,
     SPARE_FOR_PAIRS = 2,
 };
 

@@ -46,6 +46,11 @@ static inline Step **step_needs(const Sequence *sequence, const Step *step)
     return step->need_count ? &sequence->needs.items[step->first_need] : NULL;
 }
 
+static inline bool step_is_load(const Step *step)
+{
+    return step->kind > STEP_ALU && step->kind < STEP_EFFECT;
+}
+
 static inline size_t step_index(const Sequence *sequence, const Step *step)
 {
     return (size_t)(step - sequence->steps);

@@ -119,7 +119,8 @@ static void raise_step(Hoister *hoister, const Step *step, uint32_t slot, const 
 
 static void hoist(Hoister *hoister, const Step *load, uint32_t after_pinned)
 {
-    uint32_t position = load->position, reach = policies[load->kind].reach, batch = policies[load->kind].batch;
+    uint32_t position = load->position, reach = policies[load->kind].reach,
+             batch = policies[load->kind].batch;
     uint32_t floor = MAX(after_pinned, hoister->floors[load->kind]);
 
     if (position > floor + reach)
@@ -176,11 +177,6 @@ static Step **list_order(const Hoister *hoister)
                                                                                                   : NULL;
 }
 
-static bool is_load(const Step *step)
-{
-    return step->kind > STEP_ALU && step->kind < STEP_EFFECT;
-}
-
 Step **schedule_loads(const Sequence *sequence, Pressure limit)
 {
     Arena *scratch = sequence->function->scratch;
@@ -188,7 +184,7 @@ Step **schedule_loads(const Sequence *sequence, Pressure limit)
     uint32_t after_pinned = 0, load_count = 0;
 
     for (uint32_t i = 0; i < sequence->count; i++)
-        load_count += is_load(&sequence->steps[i]);
+        load_count += step_is_load(&sequence->steps[i]);
     if (!load_count)
         return NULL;
     hoister.placements = ARENA_UNSET_ARRAY(scratch, Placement, sequence->count);
@@ -202,7 +198,7 @@ Step **schedule_loads(const Sequence *sequence, Pressure limit)
             hoister.demand[bank][position] = step->demand[bank];
         if (step->kind == STEP_PINNED)
             after_pinned = position + 1;
-        else if (is_load(step))
+        else if (step_is_load(step))
             hoist(&hoister, step, after_pinned);
     }
     return list_order(&hoister);

@@ -5,19 +5,21 @@
  * Independent chains of arithmetic get interleaved in this way, which also hides their latency. */
 #include "target-amdgpu/codegen/schedule.h"
 
+#include "support/bits.h"
 #include "target-amdgpu/codegen/ports.h"
 
 enum {
-    REACH = 96,     /* in steps */
-    MAX_TRIED = 32, /* halves that one search looks at */
-    MAX_FOLLOWERS = 4,
+    REACH = 64,     /* in steps */
+    MAX_TRIED = 16, /* halves that one search looks at */
+    MAX_FOLLOWERS = 6,
+    NEARBY = 8, /* a partner this close may bring its wait for a load forward */
 };
 
 typedef struct Entry {
     Half half;
     uint32_t demand;
     uint32_t next_half; /* the position of the next step that can be paired */
-    bool is_placed;
+    uint32_t place;     /* in the new order, from 1; 0 until it has one */
 } Entry;
 
 typedef struct Matcher {
@@ -26,14 +28,26 @@ typedef struct Matcher {
     Entry *entries; /* by position */
     Step **order;
     uint32_t placed;
+    uint32_t awaited[STEP_EFFECT]; /* by kind of load: the place of the latest whose result has been used */
+    bool may_wait;
     Step *followers[MAX_FOLLOWERS]; /* each after those that it needs */
     uint32_t follower_count, visited;
 } Matcher;
 
 static void place(Matcher *matcher, Step *step)
 {
-    matcher->entries[step->position].is_placed = true;
     matcher->order[matcher->placed++] = step;
+    matcher->entries[step->position].place = matcher->placed;
+}
+
+static void await_needs(Matcher *matcher, const Step *step)
+{
+    Step **needs = step_needs(matcher->sequence, step);
+
+    for (uint32_t i = 0; i < step->need_count; i++)
+        if (step_is_load(needs[i]))
+            matcher->awaited[needs[i]->kind] =
+                MAX(matcher->awaited[needs[i]->kind], matcher->entries[needs[i]->position].place);
 }
 
 static bool is_follower(const Matcher *matcher, const Step *step)
@@ -52,7 +66,9 @@ static bool collect_followers(Matcher *matcher, const Step *step)
     for (uint32_t i = 0; i < step->need_count; i++) {
         const Entry *entry = &matcher->entries[needs[i]->position];
 
-        if (entry->is_placed || is_follower(matcher, needs[i]))
+        if (step_is_load(needs[i]) && entry->place > matcher->awaited[needs[i]->kind] && !matcher->may_wait)
+            return false;
+        if (entry->place || is_follower(matcher, needs[i]))
             continue;
         if (needs[i]->kind != STEP_ALU || entry->half.positions || matcher->visited++ == MAX_FOLLOWERS ||
             !collect_followers(matcher, needs[i]))
@@ -92,9 +108,10 @@ static Step *find_partner(Matcher *matcher, uint32_t position)
          other = entries[other].next_half) {
         Step *partner = matcher->sequence->order[other];
 
-        if (entries[other].is_placed)
+        if (entries[other].place)
             continue;
         tried++;
+        matcher->may_wait = other - position <= NEARBY;
         matcher->follower_count = matcher->visited = 0;
         if (collect_followers(matcher, partner) &&
             ports_compatible(&entries[position].half, &entries[other].half) &&
@@ -102,6 +119,20 @@ static Step *find_partner(Matcher *matcher, uint32_t position)
             return partner;
     }
     return NULL;
+}
+
+static void place_with_partner(Matcher *matcher, Step *step)
+{
+    Step *partner =
+        matcher->entries[step->position].half.positions ? find_partner(matcher, step->position) : NULL;
+
+    for (uint32_t i = 0; partner && i < matcher->follower_count; i++)
+        place(matcher, matcher->followers[i]);
+    place(matcher, step);
+    if (partner) {
+        step->instructions[0]->flags |= MIR_PAIRED;
+        place(matcher, partner);
+    }
 }
 
 /* Returns how many steps can be paired. */
@@ -139,18 +170,9 @@ Step **schedule_pairs(const Sequence *sequence, Pressure limit)
     for (uint32_t position = 0; position < sequence->count; position++) {
         Step *step = sequence->order[position];
 
-        if (matcher.entries[position].is_placed)
-            continue;
-
-        Step *partner = matcher.entries[position].half.positions ? find_partner(&matcher, position) : NULL;
-
-        for (uint32_t i = 0; partner && i < matcher.follower_count; i++)
-            place(&matcher, matcher.followers[i]);
-        place(&matcher, step);
-        if (partner) {
-            step->instructions[0]->flags |= MIR_PAIRED;
-            place(&matcher, partner);
-        }
+        await_needs(&matcher, step);
+        if (!matcher.entries[position].place)
+            place_with_partner(&matcher, step);
     }
     return matcher.order;
 }

@@ -44,7 +44,8 @@ static bool adopt_if_short(const Target *target, Instruction *instruction, const
     return true;
 }
 
-static bool adopt_form(const Target *target, Instruction *instruction, Opcode opcode, Operand a, Operand b, Operand c)
+static bool adopt_form(const Target *target, Instruction *instruction, Opcode opcode, Operand a, Operand b,
+                       Operand c)
 {
     Instruction candidate = *instruction;
 
@@ -67,7 +68,8 @@ static void shrink_multiply_add(const Target *target, Instruction *instruction, 
         return;
     if (!operand_is_vgpr(&b))
         exchange(&a, &b);
-    if (same_register(&instruction->dst[0], &c) && adopt_form(target, instruction, forms->accumulating, a, b, (Operand){0}))
+    if (same_register(&instruction->dst[0], &c) &&
+        adopt_form(target, instruction, forms->accumulating, a, b, (Operand){0}))
         return;
     if (c.kind == OPERAND_CONSTANT) {
         if (!is_literal(&a, slot) || a.value == c.value)
