@@ -20,8 +20,10 @@ def product(value, upward):
 
 
 def main(count, prefix):
-    # Neighbours in this order were loaded far apart, so their registers differ in bits 9:8.
-    order = [i * STRIDE % count for i in range(count)]
+    # Bits 9:8 of the register numbers mostly stay across a change of rounding in the first part, where
+    # neighbours were loaded together, and change in the second, where they were loaded far apart.
+    scattered = [i * STRIDE % count for i in range(count)]
+    order = [i for i in range(count) if i % 3] + [i for i in scattered if not i % 3]
     upward = {i for position, i in enumerate(order) if position // RUN % 2}
     lines = ["#version 450", f"layout(local_size_x = {LANES}) in;",
              "layout(binding = 0) buffer Data { float data[]; };",
