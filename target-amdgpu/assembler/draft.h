@@ -18,7 +18,8 @@ typedef struct Draft {
     const char *dst_places[MAX_DESTINATIONS], *src_places[MAX_SOURCES];
     WrittenNumber numbers[MAX_SOURCES];
     const Expression *symbolic;
-    bool needs_dpp, needs_dpp16; /* by its suffix or its modifiers */
+    bool has_dpp_suffix;
+    bool needs_any_dpp, needs_dpp16; /* by its modifiers */
     bool has_dimension;
 } Draft;
 

@@ -113,9 +113,16 @@ static void parse_second_half(Assembler *as, Draft *draft)
 
 static void complete_dpp(Assembler *as, Draft *draft)
 {
-    const Dpp *dpp = &draft->instruction.dpp;
+    Instruction *instruction = &draft->instruction;
+    const Dpp *dpp = &instruction->dpp;
 
-    if (dpp->kind == DPP_NONE && (draft->needs_dpp || draft->needs_dpp16))
+    /* A plain _dpp asks for the short form, if there is one that fits. */
+    if (draft->has_dpp_suffix && instruction->form == FORM_SHORTEST) {
+        instruction->form = FORM_SHORT;
+        if (!instruction_fits_short_form(as->target, instruction))
+            instruction->form = FORM_SHORTEST;
+    }
+    if (dpp->kind == DPP_NONE && (draft->has_dpp_suffix || draft->needs_any_dpp || draft->needs_dpp16))
         as_fail(as, as_place(as), "expected a DPP control, such as quad_perm:[1,0,3,2] or row_shr:1");
     if (dpp->kind == DPP_8 && draft->needs_dpp16)
         as_fail(as, draft->place, "dpp8 takes no row_mask, bank_mask or bound_ctrl");

@@ -143,7 +143,7 @@ Opcode as_parse_mnemonic(Assembler *as, Draft *draft, bool *is_half)
 
     *is_half = opcode != NO_OPCODE;
     if (!*is_half && string_starts_with(name, "v_")) {
-        draft->needs_dpp = drop_suffix(&name, "_dpp");
+        draft->has_dpp_suffix = drop_suffix(&name, "_dpp");
         if (drop_suffix(&name, "_e64"))
             draft->instruction.form = FORM_LONG;
         else if (drop_suffix(&name, "_e32"))

@@ -154,7 +154,7 @@ static void parse_dpp_switch(Assembler *as, Draft *draft, unsigned is_bound)
 {
     Dpp *dpp = &draft->instruction.dpp;
 
-    *(is_bound ? &draft->needs_dpp16 : &draft->needs_dpp) = true;
+    *(is_bound ? &draft->needs_dpp16 : &draft->needs_any_dpp) = true;
     *(is_bound ? &dpp->bound_control : &dpp->fetch_inactive) = parse_value(as, 0, 1);
 }
 

@@ -166,7 +166,7 @@ static void decode_vector(Reader *reader, const uint32_t *words)
     if (info->dst[1] != SLOT_NONE)
         decode_operand(reader, SLOT_MASK, is_short_form(reader) ? REGISTER_VCC : value[FIELD_DST1],
                        &instruction->dst[1]);
-    if (value[FIELD_OP_SEL] >> OP_SEL_DST)
+    if (value[FIELD_OP_SEL] >> OP_SEL_DST && info->dst[0] != SLOT_NONE)
         instruction->dst[0].modifiers |= MODIFIER_HIGH;
     instruction->immediate = (uint16_t)value[FIELD_IMMEDIATE];
     instruction->clamp = value[FIELD_CLAMP];

@@ -1,8 +1,10 @@
 """agree.py TARGET WAVE_SIZE SEED COUNT [halves]
 
 Random instances of every table row must get the same bytes from our encoder, from llvm-mc and from our
-assembler; and disassembling them, then assembling that, must return those bytes.
+assembler; and disassembling them, then assembling that, must return those bytes. So must the same
+code with a bit flipped in each instruction, though some of that is no instruction any more.
 """
+import random
 import re
 import subprocess
 import sys
@@ -31,6 +33,17 @@ def run(command, data):
     return subprocess.run(command, input=data, stdout=subprocess.PIPE, check=True).stdout
 
 
+def damaged(expected, seed):
+    """Assembly for the same bytes, but for one bit of each instruction."""
+    choose = random.Random(seed).randrange
+    lines = []
+    for encoding in expected:
+        data = [int(byte, 16) for byte in encoding.strip("[]").split(",")]
+        data[choose(len(data))] ^= 1 << choose(8)
+        lines.append(f".byte {str(data).strip('[]')}\n")
+    return "".join(lines)
+
+
 def main():
     target, wave_size = sys.argv[1:3]
     drawn = run(["random-instructions", *sys.argv[1:]], b"").decode()
@@ -46,11 +59,12 @@ def main():
     if wrong or not lines:
         return 1
 
-    code = run(["wavecc", "as", "-o", "-", *options], drawn.encode())
-    listing = run(["wavecc", "dis", *options], code)
-    if b".long" in listing or run(["wavecc", "as", "-o", "-", *options], listing) != code:
-        print("disassembling and assembling changed the code, or left some of it as data")
-        return 1
+    for source in (drawn, damaged(expected, sys.argv[3])):
+        code = run(["wavecc", "as", "-o", "-", *options], source.encode())
+        listing = run(["wavecc", "dis", *options], code)
+        if (source is drawn and b".long" in listing) or run(["wavecc", "as", "-o", "-", *options], listing) != code:
+            print("disassembling and assembling changed the code, or left some of it as data")
+            return 1
     print(f"{len(lines)} instructions agree")
     return 0
 
