@@ -6,8 +6,9 @@
 
 enum {
     WORD_BYTES = 4,
-    MAX_DEPTH = 5,
-    WORTHWHILE_NODES = 3, /* two are mostly one instruction anyway, and need no literal */
+    MAX_DEPTH = 6,
+    WORTHWHILE_NODES = 3,   /* two are mostly one instruction anyway, and need no literal */
+    WORTHWHILE_FOR_TWO = 7, /* three shifts and three ors are three instructions too */
     PERMUTE_ZERO = 0x0c,
 };
 
@@ -110,29 +111,67 @@ bool select_match_byte(const Selector *selector, Ref ref, WordByte *byte)
     return byte->word != NO_REF;
 }
 
+/* The distinct words that the bytes come from. */
+static unsigned find_words(const Bytes *bytes, Ref words[WORD_BYTES])
+{
+    unsigned count = 0;
+
+    for (unsigned i = 0; i < WORD_BYTES; i++) {
+        unsigned known = 0;
+
+        while (known < count && words[known] != bytes->from[i].word)
+            known++;
+        if (known == count && bytes->from[i].word)
+            words[count++] = bytes->from[i].word;
+    }
+    return count;
+}
+
+/* The bytes that come from `low` or from `high`, which may be NO_REF, with zeros for the others. */
+static MirOperand permute(Selector *selector, const Bytes *bytes, Ref low, Ref high)
+{
+    uint32_t control = 0, in_place = 0;
+    bool moves = high != NO_REF;
+
+    for (unsigned i = 0; i < WORD_BYTES; i++) {
+        WordByte byte = bytes->from[i];
+
+        if (byte.word == low) {
+            in_place |= (uint32_t)UINT8_MAX << 8 * i;
+            moves |= byte.index != i;
+        }
+        control |= (byte.word == low                 ? byte.index
+                    : byte.word && byte.word == high ? WORD_BYTES + byte.index
+                                                     : PERMUTE_ZERO)
+                   << 8 * i;
+    }
+    if (moves)
+        return ALU(selector, V_PERM_B32, high ? select_value(selector, high) : select_word_constant(0),
+                   select_value(selector, low), select_word_constant(control));
+    if ((in_place | selector->known[low].zeros) == UINT32_MAX)
+        return select_value(selector, low);
+    return ALU(selector, V_AND_B32, select_word_constant(in_place), select_value(selector, low));
+}
+
 MirOperand select_byte_permute(Selector *selector, Ref ref)
 {
+    Ref words[WORD_BYTES] = {NO_REF};
     Bytes bytes = trace(selector, ref, 0, true);
-    Ref words[2] = {NO_REF, NO_REF};
-    uint32_t control = 0;
 
     if (bytes.absorbed < WORTHWHILE_NODES)
         return (MirOperand){0};
-    for (unsigned i = 0; i < WORD_BYTES; i++) {
-        WordByte byte = bytes.from[i];
-        unsigned source = words[0] && words[0] != byte.word;
 
-        if (!byte.word) {
-            control |= (uint32_t)PERMUTE_ZERO << 8 * i;
-            continue;
-        }
-        if (words[source] && words[source] != byte.word)
-            return (MirOperand){0};
-        words[source] = byte.word;
-        control |= (WORD_BYTES * source + byte.index) << 8 * i;
-    }
-    if (!words[0])
-        return select_word_constant(0);
-    return ALU(selector, V_PERM_B32, words[1] ? select_value(selector, words[1]) : select_word_constant(0),
-               select_value(selector, words[0]), select_word_constant(control));
+    /* Bytes that were all taken from one word are best found there, even if they have other users. */
+    Bytes origin = trace(selector, ref, 0, false);
+    if (find_words(&origin, words) == 1)
+        return permute(selector, &origin, words[0], NO_REF);
+
+    unsigned count = find_words(&bytes, words);
+    if (count == 1 || count == 2)
+        return permute(selector, &bytes, words[0], count == 2 ? words[1] : NO_REF);
+    if (count < WORD_BYTES || bytes.absorbed < WORTHWHILE_FOR_TWO)
+        return (MirOperand){0};
+
+    MirOperand first = permute(selector, &bytes, words[0], words[1]);
+    return ALU(selector, V_OR_B32, first, permute(selector, &bytes, words[2], words[3]));
 }

@@ -73,42 +73,6 @@ Opcode select_opposite_compare(Opcode opcode)
     return NO_OPCODE;
 }
 
-/* x & (1 << n)  and  (x >> n) & 1  are bit n of x. Sets SCC to that bit. */
-static bool test_bit(Selector *selector, Ref ref)
-{
-    const Dag *dag = selector->dag;
-    const Node *field = select_match(selector, ref, OP_UBFE), *masked = select_match(selector, ref, OP_AND);
-    Ref word = NO_REF, position = NO_REF;
-    uint64_t mask;
-
-    if (field && dag_is_constant(dag, field->arg[2], 1)) {
-        word = field->arg[0];
-        position = field->arg[1];
-    } else if (masked && match_constant(dag, masked->arg[1], &mask) && is_power_of_two(mask)) {
-        const Node *shift = mask == 1 ? select_match(selector, masked->arg[0], OP_SRL) : NULL;
-
-        if (!shift) {
-            ALU_INSTRUCTION(selector, S_BITCMP1_B32, select_value(selector, masked->arg[0]),
-                            select_word_constant(trailing_zeros(mask)));
-            return true;
-        }
-        word = shift->arg[0];
-        position = shift->arg[1];
-    }
-    for (unsigned side = 0; masked && !word && side < 2; side++) {
-        const Node *bit = select_match(selector, masked->arg[side], OP_SHL);
-
-        if (bit && dag_is_constant(dag, bit->arg[0], 1)) {
-            word = masked->arg[!side];
-            position = bit->arg[1];
-        }
-    }
-    if (word)
-        ALU_INSTRUCTION(selector, S_BITCMP1_B32, select_value(selector, word),
-                        select_value(selector, position));
-    return word != NO_REF;
-}
-
 bool select_scalar_compare(Selector *selector, Ref ref, MirOperand a)
 {
     const Node *node = dag_node(selector->dag, ref);
@@ -116,7 +80,12 @@ bool select_scalar_compare(Selector *selector, Ref ref, MirOperand a)
 
     if ((node->op == OP_IEQ || node->op == OP_INE) && select_is_constant(b, 0) &&
         select_same(a, select_value(selector, node->arg[0]))) {
-        if (test_bit(selector, node->arg[0]) || select_scc_tests(selector, a))
+        WordBit bit;
+        bool is_bit = select_match_bit(selector, node->arg[0], &bit);
+
+        if (is_bit)
+            ALU_INSTRUCTION(selector, S_BITCMP1_B32, bit.word, bit.position);
+        if (is_bit || select_scc_tests(selector, a))
             return node->op == OP_INE;
     }
     ALU_INSTRUCTION(selector, select_rule(selector, ref)->opcode, a, b)->mode = select_float_mode(node);

@@ -288,6 +288,31 @@ static MirOperand choose_in_vgprs(Selector *selector, Condition condition, Ref i
     return size == 1 ? words[0] : select_copy(selector, BANK_VECTOR, size, words);
 }
 
+/* bit ? -x : x  adds that bit to the sign, which takes no comparison. */
+static MirOperand negate_by_bit(Selector *selector, Condition condition, const Node *choice)
+{
+    const Dag *dag = selector->dag;
+    const Node *test = dag_node(dag, condition.ref);
+    WordBit bit;
+
+    if (choice->type != VALUE_B32 || !condition.absorbed || (test->op != OP_INE && test->op != OP_IEQ) ||
+        !dag_is_constant(dag, test->arg[1], 0) || !select_match_bit(selector, test->arg[0], &bit))
+        return (MirOperand){0};
+
+    bool set_is_true = (test->op == OP_INE) != condition.inverted;
+    Ref if_set = choice->arg[set_is_true ? 1 : 2], if_clear = choice->arg[set_is_true ? 2 : 1];
+    bool opposite =
+        (dag_op(dag, if_set) == OP_FNEG && dag_node(dag, if_set)->arg[0] == if_clear) ||
+        (dag_op(dag, if_set) == OP_CONSTANT &&
+         dag_is_constant(dag, if_clear, node_constant(dag_node(dag, if_set)) ^ UINT32_C(1) << 31));
+    if (!opposite)
+        return (MirOperand){0};
+    if (!select_is_constant(bit.position, 0))
+        bit.word = ALU(selector, V_LSHRREV_B32, bit.position, bit.word);
+    return ALU(selector, V_LSHL_ADD_U32, bit.word, select_word_constant(31),
+               select_value(selector, if_clear));
+}
+
 MirOperand select_choice(Selector *selector, Ref ref)
 {
     const Node *node = dag_node(selector->dag, ref);
@@ -296,5 +321,7 @@ MirOperand select_choice(Selector *selector, Ref ref)
     if (select_is_scalar(selector, ref))
         return choose_in_sgprs(selector, condition, select_value(selector, node->arg[1]),
                                select_value(selector, node->arg[2]));
-    return choose_in_vgprs(selector, condition, node->arg[1], node->arg[2]);
+    MirOperand result = negate_by_bit(selector, condition, node);
+    return result.kind != MIR_ABSENT ? result
+                                     : choose_in_vgprs(selector, condition, node->arg[1], node->arg[2]);
 }

@@ -126,6 +126,8 @@ MirInstruction *select_alu(Selector *selector, Opcode opcode, unsigned count, co
 
     memcpy(operands + result_count, sources, count * sizeof *sources);
     legalize_sources(selector, opcode, operands + result_count, count - tied);
+    if (tied && !opcode_is_valu(opcode))
+        operands[result_count + count - 1] = select_to_scalar(selector, sources[count - 1]);
     for (unsigned i = 0; i < result_count; i++)
         operands[i] = new_result(selector, opcode, info->dst[i]);
 

@@ -8,6 +8,9 @@ enum {
     INITIALIZED_SGPRS = 16, /* HAZARD_USER_SGPR_INIT: at least so many must be enabled */
     TTMP_GROUP_X = REGISTER_TTMP0 + 9,
     TTMP_GROUP_Y_Z = REGISTER_TTMP0 + 7,
+    TTMP_WAVE_ID = REGISTER_TTMP0 + 8,
+    WAVE_ID_OFFSET = 25,
+    WAVE_ID_BITS = 5,
 };
 
 static void describe_kernel(const Selector *selector, FinishedKernel *kernel)
@@ -88,23 +91,29 @@ static MirOperand group_id(Selector *selector, unsigned axis)
     return ALU(selector, S_PACK_LL_B32_B16, y_and_z, select_word_constant(0));
 }
 
+static MirOperand scalar_field(Selector *selector, MirOperand word, unsigned offset, unsigned width)
+{
+    return ALU(selector, S_BFE_U32, word, select_word_constant(width << 16 | offset));
+}
+
 /* Waves are cut from the group in the order of the local index, so any lane tells which wave this is. */
 static MirOperand subgroup_id(Selector *selector)
 {
     const MirFunction *function = selector->builder.function;
     const uint32_t *size = selector->dag->shader->interface.workgroup_size;
-    MirOperand ids = select_to_scalar(selector, selector->thread_ids), index = ids;
-    unsigned dimensions = function->kernel.thread_dimensions;
+    unsigned axis = function->kernel.thread_dimensions - 1U;
 
-    for (unsigned axis = dimensions; dimensions > 1 && axis-- > 0;) {
-        MirOperand id =
-            ALU(selector, S_BFE_U32, ids, select_word_constant(THREAD_ID_BITS << 16 | THREAD_ID_BITS * axis));
+    if (target_has(selector->target, FEATURE_GROUP_IDS_IN_TTMP))
+        return scalar_field(selector, mir_register(TTMP_WAVE_ID, 1), WAVE_ID_OFFSET, WAVE_ID_BITS);
 
-        if (axis + 1 < dimensions) {
-            index = ALU(selector, S_MUL_I32, index, select_word_constant(size[axis]));
-            id = ALU(selector, S_ADD_CO_I32, index, id);
-        }
-        index = id;
+    MirOperand ids = select_to_scalar(selector, selector->thread_ids);
+    MirOperand index = axis ? scalar_field(selector, ids, THREAD_ID_BITS * axis, THREAD_ID_BITS) : ids;
+    while (axis-- > 0) {
+        if (axis == 0 && size[0] == function->wave_size)
+            return index;
+        index = ALU(selector, S_MUL_I32, index, select_word_constant(size[axis]));
+        index = ALU(selector, S_ADD_CO_I32, index,
+                    scalar_field(selector, ids, THREAD_ID_BITS * axis, THREAD_ID_BITS));
     }
     return ALU(selector, S_LSHR_B32, index, select_word_constant(trailing_zeros(function->wave_size)));
 }

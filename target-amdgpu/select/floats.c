@@ -130,18 +130,6 @@ static MirOperand on_high_halves(Selector *selector, Ref ref, Opcode packed)
     return ALU(selector, packed, sources[0], sources[1]);
 }
 
-/* A conversion reads any one byte of a word by itself. */
-static MirOperand convert_byte(Selector *selector, Ref ref)
-{
-    static const Opcode by_byte[] = {V_CVT_F32_UBYTE0, V_CVT_F32_UBYTE1, V_CVT_F32_UBYTE2, V_CVT_F32_UBYTE3};
-    const Node *node = dag_node(selector->dag, ref);
-    WordByte byte;
-
-    if (node->type != VALUE_B32 || !select_match_byte(selector, node->arg[0], &byte))
-        return (MirOperand){0};
-    return ALU(selector, by_byte[byte.index], select_value(selector, byte.word));
-}
-
 static MirOperand vector_idiom(Selector *selector, Ref ref)
 {
     MirOperand result = select_mixed(selector, ref);
@@ -158,7 +146,7 @@ static MirOperand vector_idiom(Selector *selector, Ref ref)
     case OP_FMIN: return on_high_halves(selector, ref, V_PK_MIN_NUM_F16);
     case OP_FMAX: return on_high_halves(selector, ref, V_PK_MAX_NUM_F16);
     case OP_SIGNED_TO_FLOAT:
-    case OP_UNSIGNED_TO_FLOAT: return convert_byte(selector, ref);
+    case OP_UNSIGNED_TO_FLOAT: return select_field_conversion(selector, ref);
     default: return result;
     }
 }

@@ -11,6 +11,7 @@ typedef enum Guard {
     SIGNED_24,
     FIRST_OPERAND, /* the outer operation does not commute */
     SAME_MODE,
+    VGPR_ADDEND, /* it becomes half of a pair, which for an SGPR would mostly take a move */
 } Guard;
 
 typedef struct Fusion {
@@ -31,6 +32,7 @@ static const Fusion fusions[] = {
     FUSION(IADD, IMUL,      B32, UNSIGNED_24,   V_MAD_U32_U24),
     FUSION(IADD, IMUL,      B32, SIGNED_24,     V_MAD_I32_I24),
     FUSION(IADD, IMUL,      B32, ALWAYS,        V_MAD_U32),
+    FUSION(IADD, IMUL,      B32, VGPR_ADDEND,   V_MAD_CO_U64_U32),
     FUSION(IADD, SHL,       B32, ALWAYS,        V_LSHL_ADD_U32),
     FUSION(IADD, XOR,       B32, ALWAYS,        V_XAD_U32),
     FUSION(IADD, BIT_COUNT, B32, ALWAYS,        V_BCNT_U32_B32),
@@ -74,6 +76,9 @@ static bool passes_guard(const Selector *selector, Guard guard, const Node *oute
     switch (guard) {
     case UNSIGNED_24: return select_fit_unsigned_24(selector, inner);
     case SIGNED_24: return select_fit_signed_24(selector, inner);
+    case VGPR_ADDEND:
+        return select_value(selector, outer->arg[!side]).kind == MIR_VALUE &&
+               !select_is_scalar(selector, outer->arg[side]);
     case FIRST_OPERAND: return side == 0;
     case SAME_MODE: return !((outer->flags ^ inner->flags) & FLOAT_MODE);
     default: return true;
@@ -109,6 +114,13 @@ static bool applies(const Selector *selector, const Fusion *fusion, const Node *
                                    : select_can_absorb(selector, inner);
 }
 
+/* The only full multiply-add of most targets has 64 bits, and takes no longer than the product alone. The low
+ * half of its result does not depend on the high half of its addend. */
+static MirOperand as_low_half(Selector *selector, MirOperand word)
+{
+    return select_copy(selector, word.bank, 2, (MirOperand[]){word, mir_undefined(1)});
+}
+
 static MirOperand emit_fusion(Selector *selector, Opcode opcode, const Node *outer, unsigned side)
 {
     Refs inner = dag_operands(selector->dag, outer->arg[side]);
@@ -116,7 +128,9 @@ static MirOperand emit_fusion(Selector *selector, Opcode opcode, const Node *out
 
     for (unsigned i = 0; i <= inner.count; i++)
         sources[i] = select_source(selector, i < inner.count ? inner.items[i] : outer->arg[!side], opcode, i);
-    return *mir_results(select_alu(selector, opcode, inner.count + 1, sources));
+    if (opcode == V_MAD_CO_U64_U32)
+        sources[2] = as_low_half(selector, sources[2]);
+    return mir_slice(*mir_results(select_alu(selector, opcode, inner.count + 1, sources)), 0, 1);
 }
 
 MirOperand select_fused(Selector *selector, Ref ref)

@@ -136,18 +136,26 @@ static MirOperand swizzle(const Reducer *reducer, MirOperand value, unsigned kee
     return join(reducer, words);
 }
 
-/* After the step for `distance`, the lanes of each group of twice as many agree. */
-static MirOperand butterfly(const Reducer *reducer, MirOperand value, unsigned distance)
+/* After the step for `distance`, the lanes of each group of twice as many agree. Given `active`, the step is
+ * the last of a widened sequence, and narrows EXEC in time to put its result in an ordinary register. */
+static MirOperand butterfly(const Reducer *reducer, MirOperand value, unsigned distance,
+                            const MirOperand *active)
 {
-    if (distance < ROW_LANES && reducer->takes_dpp) {
-        MirInstruction *step = ALU_INSTRUCTION(reducer->selector, reducer->operation->opcode, value, value);
+    bool uses_dpp = distance < ROW_LANES && reducer->takes_dpp;
 
-        step->dpp = select_dpp(DPP_ROW_XMASK + distance);
-        return *mir_results(step);
-    }
     /* So any lane of the other row will do, and lane 0 takes no literal to name. */
     unsigned keep = distance == ROW_LANES ? ALL_LANE_BITS & -ROW_LANES : ALL_LANE_BITS;
-    return combine(reducer, swizzle(reducer, value, keep, distance), value);
+    MirOperand other = uses_dpp ? value : swizzle(reducer, value, keep, distance);
+
+    if (active)
+        select_narrow_exec(reducer->selector, *active);
+    if (!uses_dpp)
+        return combine(reducer, other, value);
+
+    MirInstruction *step = ALU_INSTRUCTION(reducer->selector, reducer->operation->opcode, other, value);
+    step->dpp = select_dpp(DPP_ROW_XMASK + distance);
+    step->dpp.fetch_inactive = active != NULL;
+    return *mir_results(step);
 }
 
 static MirOperand read_lane(const Reducer *reducer, MirOperand value, unsigned index, unsigned lane)
@@ -223,19 +231,21 @@ MirOperand select_reduction(Selector *selector, Ref ref)
     /* A lane can take its own value out of an inclusive scan again. */
     bool undoes = node->op == OP_EXCLUSIVE_SCAN && reducer.size == 1 && (op == OP_IADD || op == OP_XOR);
 
+    unsigned cluster = MIN(reduction_cluster(node->immediate), selector->builder.function->wave_size);
+
+    if (node->op == OP_REDUCE && cluster == 1)
+        return source;
     selector->builder.mode = select_float_mode(&(Node){.op = (uint8_t)op, .flags = node->flags});
     if (widens) {
         active = select_widen_exec(selector, source);
         value = fill_inactive_lanes(&reducer, source, active);
     }
     if (node->op == OP_REDUCE) {
-        unsigned cluster = MIN(reduction_cluster(node->immediate), selector->builder.function->wave_size);
-
         for (unsigned distance = 1; distance < cluster; distance *= 2)
-            value = butterfly(&reducer, value, distance);
-    } else {
-        value = scan(&reducer, node->op == OP_EXCLUSIVE_SCAN && !undoes ? shift_up(&reducer, value) : value);
+            value = butterfly(&reducer, value, distance, widens && 2 * distance == cluster ? &active : NULL);
+        return value;
     }
+    value = scan(&reducer, node->op == OP_EXCLUSIVE_SCAN && !undoes ? shift_up(&reducer, value) : value);
     if (widens)
         select_narrow_exec(selector, active);
     if (undoes)

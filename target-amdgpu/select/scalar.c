@@ -47,20 +47,6 @@ static MirOperand add_shifted(Selector *selector, Ref x, Ref shifted)
     return ALU(selector, by_amount[amount], select_value(selector, shift->arg[0]), select_value(selector, x));
 }
 
-/* x + (p ? 1 : 0) and x - (p ? 1 : 0), with p as the carry. */
-static MirOperand add_truth(Selector *selector, Op op, Ref x, Ref truth)
-{
-    Condition condition;
-
-    if (!select_match_truth(selector, truth, &condition))
-        return (MirOperand){0};
-
-    /* The opposite carry serves as well: x + p = x + 1 - !p = x - -1 - !p. */
-    bool sense = select_to_scc(selector, condition);
-    return ALU(selector, (op == OP_IADD) == sense ? S_ADD_CO_CI_U32 : S_SUB_CO_CI_U32,
-               select_value(selector, x), select_word_constant(sense ? 0 : UINT32_MAX));
-}
-
 /* x | (y << 16), where x has no high half. */
 static MirOperand pack(Selector *selector, Ref x, Ref shifted)
 {
@@ -89,9 +75,7 @@ static MirOperand absorb_operand(Selector *selector, Op op, Ref x, Ref y)
     MirOperand result;
 
     switch (op) {
-    case OP_IADD:
-        result = add_shifted(selector, x, y);
-        return result.kind != MIR_ABSENT ? result : add_truth(selector, op, x, y);
+    case OP_IADD: return add_shifted(selector, x, y);
     case OP_AND: return with_complement(selector, S_AND_NOT1_B32, x, y);
     case OP_OR:
         result = pack(selector, x, y);
@@ -122,8 +106,6 @@ static MirOperand idiom(Selector *selector, const Node *node)
 
     if (node->op == OP_NOT)
         return complement(selector, node->arg[0]);
-    if (node->op == OP_ISUB)
-        return add_truth(selector, OP_ISUB, node->arg[0], node->arg[1]);
     if (select_match_low_mask(selector, node, &width))
         return ALU(selector, S_BFM_B32, select_value(selector, width), select_word_constant(0));
     if (!op_is(node->op, IS_COMMUTATIVE))

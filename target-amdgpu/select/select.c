@@ -37,6 +37,9 @@ static MirOperand select_node(Selector *selector, Ref ref)
 
     if (node->type == VALUE_BOOL && !dag_is_global(selector->dag, ref))
         return select_truth(selector, ref);
+    MirOperand counted = select_carry(selector, ref);
+    if (counted.kind != MIR_ABSENT)
+        return counted;
     /* clang-format off */
     switch (node->op) {
     DAG_LEAF_OPS(CASE)

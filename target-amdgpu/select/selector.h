@@ -69,6 +69,7 @@ typedef struct Selector {
     IntegerMap copy_index;
 
     struct Flow *flow;
+    struct FieldGroups *field_groups; /* made when first needed */
 } Selector;
 
 /* Nodes. */
@@ -239,7 +240,7 @@ typedef struct Half {
 /* Where a B16 is without being moved. */
 Half select_half(const Selector *selector, Ref ref);
 
-/* Floats: floats.c and mixed.c. */
+/* Floats: floats.c, mixed.c and fields.c. */
 
 FloatMode select_float_mode(const Node *node);
 
@@ -253,7 +254,10 @@ MirOperand select_source(const Selector *selector, Ref ref, Opcode opcode, unsig
 MirOperand select_mixed(Selector *selector, Ref ref);
 MirOperand select_mixed_pair(Selector *selector, Ref low, Ref high);
 
-/* Integers: patterns.c, fuse.c, bytes.c and wide.c. */
+/* An integer's conversion to a float; absent unless the integer is a byte or a part of one. */
+MirOperand select_field_conversion(Selector *selector, Ref ref);
+
+/* Integers: patterns.c, carries.c, fuse.c, bytes.c and wide.c. */
 
 /* As select_can_absorb, but also if a few users, all of these kinds, would each absorb it. */
 bool select_all_absorb(const Selector *selector, Ref ref, User users);
@@ -261,9 +265,15 @@ bool select_all_absorb(const Selector *selector, Ref ref, User users);
 /* Whether two words have no set bit in common. */
 bool select_are_disjoint(const Selector *selector, Ref a, Ref b);
 
-/* These match `condition ? 1 : 0` that can be absorbed, and `(1 << width) - 1`. */
-bool select_match_truth(const Selector *selector, Ref ref, Condition *condition);
+/* Matches `(1 << width) - 1`. */
 bool select_match_low_mask(const Selector *selector, const Node *node, Ref *width);
+
+typedef struct WordBit {
+    MirOperand word, position;
+} WordBit;
+
+/* Whether the node can be absorbed, and is nonzero just if one bit of a word is set. */
+bool select_match_bit(const Selector *selector, Ref ref, WordBit *bit);
 
 /* Whether both factors suit the 24-bit multiplier. */
 bool select_fit_unsigned_24(const Selector *selector, const Node *product);
@@ -278,6 +288,7 @@ typedef struct WordByte {
 bool select_match_byte(const Selector *selector, Ref ref, WordByte *byte);
 
 /* Each returns an absent operand if no idiom fits. */
+MirOperand select_carry(Selector *selector, Ref ref);
 MirOperand select_fused(Selector *selector, Ref ref);
 MirOperand select_byte_permute(Selector *selector, Ref ref);
 

@@ -130,9 +130,19 @@ static uint32_t *count_entries(const Tidier *tidier)
     return entries;
 }
 
-/* Moves the code that is left into the first blocks. Returns each old block's new number, and leaves in
- * tidier->blocks the branches of the new ones. */
-static uint32_t *merge_blocks(Tidier *tidier)
+static void renumber(Tidier *tidier, const uint32_t *numbers)
+{
+    for (TidyBlock *block = tidier->blocks; block != tidier->blocks + tidier->count; block++) {
+        if (block->next != NO_BLOCK)
+            block->next = numbers[block->next];
+        if (block->condition != NO_OPCODE)
+            block->taken = numbers[block->taken];
+    }
+}
+
+/* Drops the blocks that are not reached, and joins each of the rest to the one before if that is its only way
+ * in. */
+static void merge_blocks(Tidier *tidier)
 {
     MirFunction *function = tidier->function;
     const uint32_t *entries = count_entries(tidier);
@@ -153,7 +163,44 @@ static uint32_t *merge_blocks(Tidier *tidier)
                 VECTOR_PUSH(function->arena, &function->blocks.items[count - 1].code, code.items[i]);
     }
     function->blocks.count = tidier->count = count;
-    return numbers;
+    renumber(tidier, numbers);
+}
+
+/* The block that heads a loop and leaves it, if `index` is the end of that loop and only jumps back to it. */
+static uint32_t loop_test(const Tidier *tidier, uint32_t index)
+{
+    const TidyBlock *latch = &tidier->blocks[index];
+
+    if (latch->condition != NO_OPCODE || latch->next >= index || latch->next == 0)
+        return NO_BLOCK;
+
+    const TidyBlock *test = &tidier->blocks[latch->next];
+    return test->condition != NO_OPCODE && (test->taken == index + 1 || test->next == index + 1) ? latch->next
+                                                                                                 : NO_BLOCK;
+}
+
+/* Moves the test of a loop from its top to its bottom. The jump back, made every turn, becomes one jump in.
+ */
+static void rotate_loops(Tidier *tidier)
+{
+    MirFunction *function = tidier->function;
+    Arena *scratch = function->scratch;
+    const MirBlock *code = arena_copy(scratch, function->blocks.items, tidier->count * sizeof *code);
+    TidyBlock *blocks = ARENA_UNSET_ARRAY(scratch, TidyBlock, tidier->count);
+    uint32_t *places = ARENA_ARRAY(scratch, uint32_t, tidier->count), place = tidier->count;
+
+    for (uint32_t index = tidier->count; index-- > 0;) {
+        uint32_t test = loop_test(tidier, index);
+
+        if (test != NO_BLOCK && !places[test])
+            places[test] = --place;
+        if (!places[index])
+            places[index] = --place;
+        blocks[places[index]] = tidier->blocks[index];
+        function->blocks.items[places[index]] = code[index];
+    }
+    tidier->blocks = blocks;
+    renumber(tidier, places);
 }
 
 static void append_branch(Tidier *tidier, uint32_t index, Opcode opcode, uint32_t target)
@@ -173,25 +220,22 @@ static Opcode opposite_branch(Opcode opcode)
                                       : S_CBRANCH_SCC0;
 }
 
-static void put_back_branches(Tidier *tidier, uint32_t index, const uint32_t *numbers)
+static void put_back_branches(Tidier *tidier, uint32_t index)
 {
-    const TidyBlock *block = &tidier->blocks[index];
+    TidyBlock block = tidier->blocks[index];
 
-    if (block->next == NO_BLOCK)
+    if (block.next == NO_BLOCK)
         return;
-    uint32_t next = numbers[block->next];
-    if (block->condition != NO_OPCODE) {
-        uint32_t taken = numbers[block->taken];
-        bool inverts = taken == index + 1 || (next <= index && taken > index);
-
-        append_branch(tidier, index, inverts ? opposite_branch(block->condition) : block->condition,
-                      inverts ? next : taken);
-        mir_add_edge(tidier->function, GRAPH_LINEAR, index, inverts ? next : taken);
-        next = inverts ? taken : next;
+    if (block.condition != NO_OPCODE) {
+        if (block.taken == index + 1 || (block.next <= index && block.taken > index))
+            block = (TidyBlock){
+                .condition = opposite_branch(block.condition), .taken = block.next, .next = block.taken};
+        append_branch(tidier, index, block.condition, block.taken);
+        mir_add_edge(tidier->function, GRAPH_LINEAR, index, block.taken);
     }
-    if (next != index + 1)
-        append_branch(tidier, index, S_BRANCH, next);
-    mir_add_edge(tidier->function, GRAPH_LINEAR, index, next);
+    if (block.next != index + 1)
+        append_branch(tidier, index, S_BRANCH, block.next);
+    mir_add_edge(tidier->function, GRAPH_LINEAR, index, block.next);
 }
 
 void select_tidy(MirFunction *function)
@@ -212,8 +256,10 @@ void select_tidy(MirFunction *function)
          round < MAX_ROUNDS && tidy_remove_dead_scalars(&tidier) && simplify_branches(&tidier); round++)
         continue;
 
-    const uint32_t *numbers = merge_blocks(&tidier);
+    merge_blocks(&tidier);
+    if (function->optimize)
+        rotate_loops(&tidier);
     for (uint32_t index = 0; index < tidier.count; index++)
-        put_back_branches(&tidier, index, numbers);
+        put_back_branches(&tidier, index);
     arena_rewind(function->scratch, mark);
 }

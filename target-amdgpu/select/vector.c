@@ -29,20 +29,6 @@ static MirOperand multiply(Selector *selector, const Node *node)
     return (MirOperand){0};
 }
 
-/* x + (p ? 1 : 0) and x - (p ? 1 : 0), with p as the carry. */
-static MirOperand add_truth(Selector *selector, Op op, Ref x, Ref truth)
-{
-    Condition condition;
-
-    if (!select_match_truth(selector, truth, &condition) || !is_divergent(&selector->divergence, truth))
-        return (MirOperand){0};
-
-    /* The opposite carry serves as well: x + p = x + 1 - !p = x - -1 - !p. */
-    LaneMask carry = select_to_mask(selector, condition);
-    return ALU(selector, (op == OP_IADD) != carry.inverted ? V_ADD_CO_CI_U32 : V_SUB_CO_CI_U32,
-               select_value(selector, x), select_word_constant(carry.inverted ? UINT32_MAX : 0), carry.bits);
-}
-
 /* x & ~y and x | ~y as bit selections. */
 static MirOperand with_complement(Selector *selector, Op op, Ref x, Ref complement)
 {
@@ -110,8 +96,6 @@ static MirOperand absorb_operands(Selector *selector, Op op, Ref x, Ref y)
 {
     MirOperand result = {0};
 
-    if (op == OP_IADD)
-        return add_truth(selector, op, x, y);
     if (op == OP_AND)
         result = low_bits(selector, x, y);
     if (op == OP_OR)
@@ -135,13 +119,11 @@ static MirOperand idiom(Selector *selector, Ref ref)
     case OP_IMUL:
     case OP_UMUL_HIGH:
     case OP_SMUL_HIGH: return multiply(selector, node);
-    case OP_ISUB: return add_truth(selector, OP_ISUB, node->arg[0], node->arg[1]);
     case OP_NOT:
         inner = select_match(selector, node->arg[0], OP_XOR);
         return inner ? ALU(selector, V_XNOR_B32, select_value(selector, inner->arg[0]),
                            select_value(selector, inner->arg[1]))
                      : result;
-    case OP_IADD:
     case OP_AND:
     case OP_OR:
     case OP_XOR:

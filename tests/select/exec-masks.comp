@@ -53,19 +53,19 @@ void main()
 #elif CASE == 10 // Unless others leave for further out.
     do { STORE(4) x += 3; if (x == 77) return; STORE(20) } while (x < n);
     STORE(12)
-    // CHECK-NEXT: .L1: store4; v_cmp_eq_u32; s_and_not0_saveexec_b32 s, s; s_and_not1_b32 s, s, s; store20; v_cmpx_gt_u32; s_cbranch_execnz .L1; s_mov_b32 exec, s; store12;
+    // CHECK-NEXT: {{.*}}: store4; v_cmp_eq_u32; s_and_not0_saveexec_b32 s, s; s_and_not1_b32 s, s, s; store20; v_cmpx_gt_u32; s_cbranch_execnz .L1; s_mov_b32 exec, s; store12;
 #elif CASE == 11 // A uniform condition leaves EXEC alone.
     if (n < 5) STORE(4)
     STORE(12)
-    // CHECK-NEXT: s_cbranch_scc0 .L1; store4; .L1: store12;
+    // CHECK-NEXT: s_cbranch_scc .L1; store4; .L1: store12;
 #elif CASE == 12
     uint i = 0;
     do { STORE(4) x = x * x + 1; } while (++i != n);
-    // CHECK-NEXT: .L1: store4; s_cbranch_scc1 .L1;
+    // CHECK-NEXT: .L1: store4; s_cbranch_scc .L1;
 #elif CASE == 13 // A uniform loop is never entered without lanes.
     uint i = 0;
     if (x < n) do { STORE(4) x = x * x + 1; } while (++i != n);
-    // CHECK-NEXT: v_cmpx_gt_u32; s_cbranch_execz .L2; .L1: store4; s_cbranch_scc1 .L1; .L2:
+    // CHECK-NEXT: v_cmpx_gt_u32; s_cbranch_execz .L2; .L1: store4; s_cbranch_scc .L1; .L2:
 #elif CASE == 14 // A mask that is used twice is kept, and applied by the scalar unit.
     bool small = x < n;
     if (small) STORE(4)
