@@ -5,7 +5,7 @@
 
 ImageTypeInfo image_type_info(ImageType type)
 {
-    static const ImageTypeInfo TYPES[] = {
+    static const ImageTypeInfo types[] = {
         [IMAGE_TYPE_1D] = {"1D", .axes = 1},
         [IMAGE_TYPE_2D] = {"2D", .axes = 2},
         [IMAGE_TYPE_3D] = {"3D", .axes = 3},
@@ -17,7 +17,7 @@ ImageTypeInfo image_type_info(ImageType type)
                                       .multisampled = true},
     };
 
-    return TYPES[type];
+    return types[type];
 }
 
 ImageType image_type_of_shape(const ImageShape *shape)
@@ -39,10 +39,10 @@ bool image_type_can_be_compact(ImageType type)
 BitRange field_bits(DescriptorLayout layout, DescriptorField field)
 {
 #define FIELD_BITS(name, first3, count3, first4, count4) {{first3, count3}, {first4, count4}},
-    static const BitRange BITS[][2] = {DESCRIPTOR_FIELDS(FIELD_BITS)};
+    static const BitRange ranges[][2] = {DESCRIPTOR_FIELDS(FIELD_BITS)};
 #undef FIELD_BITS
 
-    return BITS[field][layout == DESCRIPTORS_RDNA4];
+    return ranges[field][layout == DESCRIPTORS_RDNA4];
 }
 
 /* No field touches more than two words. */

@@ -119,7 +119,8 @@ typedef enum Border { BORDER_TRANSPARENT_BLACK, BORDER_OPAQUE_BLACK, BORDER_OPAQ
     X(TEXELS_SWIZZLE,          62,  2,                  62,  2) \
     X(TEXELS_COUNT,            64, 32,                  64, 32) \
     X(TEXELS_SELECTS,          96, 12,                  96, 12) \
-    X(TEXELS_FORMAT,          108,  6,                 108,  6)
+    X(TEXELS_FORMAT,          108,  6,                 108,  6) \
+    X(TEXELS_BOUNDS,          124,  2,                 124,  2)
 /* clang-format on */
 
 typedef enum DescriptorField {

@@ -7,7 +7,7 @@
 static const struct {
     const char *name;
     Encoding encoding;
-} ENCODINGS[] = {
+} encodings[] = {
     {"UNORM", ENCODING_UNORM},     {"SNORM", ENCODING_SNORM},  {"USCALED", ENCODING_USCALED},
     {"SSCALED", ENCODING_SSCALED}, {"UINT", ENCODING_UINT},    {"SINT", ENCODING_SINT},
     {"SFLOAT", ENCODING_FLOAT},    {"UFLOAT", ENCODING_FLOAT}, {"SRGB", ENCODING_SRGB},
@@ -34,9 +34,9 @@ static unsigned read_width(String *rest)
 
 static bool read_encoding(String *rest, Encoding *encoding)
 {
-    for (size_t i = 0; i < COUNT_OF(ENCODINGS); i++) {
-        if (accept(rest, ENCODINGS[i].name)) {
-            *encoding = ENCODINGS[i].encoding;
+    for (size_t i = 0; i < COUNT_OF(encodings); i++) {
+        if (accept(rest, encodings[i].name)) {
+            *encoding = encodings[i].encoding;
             return true;
         }
     }
@@ -110,24 +110,24 @@ bool format_parse_qualifier(NamedFormat *named, String qualifier)
 {
     static const struct {
         const char *qualifier, *name;
-    } PACKED[] = {
+    } packed[] = {
         {"r11f_g11f_b10f", "B10G11R11_UFLOAT_PACK32"},
         {"rgb10_a2", "A2B10G10R10_UNORM_PACK32"},
         {"rgb10_a2ui", "A2B10G10R10_UINT_PACK32"},
     };
-    static const char *const SUFFIXES[] = {
+    static const char *const suffixes[] = {
         [ENCODING_UNORM] = "", [ENCODING_SNORM] = "_snorm", [ENCODING_UINT] = "ui",
         [ENCODING_SINT] = "i", [ENCODING_FLOAT] = "f",
     };
     unsigned count, bits;
 
-    for (size_t i = 0; i < COUNT_OF(PACKED); i++)
-        if (string_is(qualifier, PACKED[i].qualifier))
-            return format_parse_name(named, string_from(PACKED[i].name));
+    for (size_t i = 0; i < COUNT_OF(packed); i++)
+        if (string_is(qualifier, packed[i].qualifier))
+            return format_parse_name(named, string_from(packed[i].name));
     count = accept(&qualifier, "rgba") ? 4 : accept(&qualifier, "rg") ? 2 : accept(&qualifier, "r");
     bits = read_width(&qualifier);
-    for (size_t encoding = 0; encoding < COUNT_OF(SUFFIXES) && count && bits; encoding++) {
-        if (!SUFFIXES[encoding] || !string_is(qualifier, SUFFIXES[encoding]))
+    for (size_t encoding = 0; encoding < COUNT_OF(suffixes) && count && bits; encoding++) {
+        if (!suffixes[encoding] || !string_is(qualifier, suffixes[encoding]))
             continue;
         *named = (NamedFormat){.count = count};
         for (unsigned i = 0; i < count; i++)

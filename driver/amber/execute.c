@@ -290,6 +290,12 @@ static void execute_command(Trial *trial, Arena *scratch, const AmberCommand *co
         trial->device.allocations.count = trial->script->buffers.count;
     } else if (other && command->action == AMBER_COPY) {
         memcpy(other->bytes, memory->bytes, MIN(memory->size, other->size));
+    } else if (other && command->action == AMBER_COPY_ADDRESS) {
+        if (command->offset + sizeof memory->address > other->size)
+            fail(trial, WAVECC_BAD_INPUT, command->location, "the address goes past the end of %s",
+                 other->name);
+        else
+            memcpy(other->bytes + command->offset, &memory->address, sizeof memory->address);
     } else if (!amber_expect(command, memory->bytes, other ? other->bytes : NULL, &failure)) {
         fail(trial, WAVECC_CHECK_FAILED, command->location, "%s", text_terminated(&failure));
     }

@@ -8,8 +8,8 @@
 
 enum { HISTOGRAM_BINS = 256 };
 
-static const Tolerance VALUE_TOLERANCE = {0.000001, .is_percent = true};
-static const Tolerance PIXEL_TOLERANCE = {0.002, .is_percent = false};
+static const Tolerance value_tolerance = {0.000001, .is_percent = true};
+static const Tolerance pixel_tolerance = {0.002, .is_percent = false};
 
 /* One tolerance serves every component; several go one to each. */
 static Tolerance tolerance_for(const AmberCommand *command, unsigned component, Tolerance fallback)
@@ -35,7 +35,7 @@ static bool value_holds(const AmberCommand *command, unsigned component, NumberT
     bool above = is_float ? found > wanted : (actual ^ sign) > (expected ^ sign);
     bool same = is_float ? found == wanted : actual == expected;
     bool close = is_float || command->tolerance_count
-                     ? tolerance_allows(tolerance_for(command, component, VALUE_TOLERANCE), found, wanted)
+                     ? tolerance_allows(tolerance_for(command, component, value_tolerance), found, wanted)
                      : same;
     const bool verdicts[] = {[AMBER_EQ] = close,         [AMBER_NE] = !close, [AMBER_LT] = below,
                              [AMBER_LE] = below || same, [AMBER_GT] = above,  [AMBER_GE] = above || same};
@@ -46,14 +46,14 @@ static bool value_holds(const AmberCommand *command, unsigned component, NumberT
 static void render_mismatch(Text *failure, const AmberCommand *command, uint64_t index, uint64_t actual,
                             uint64_t expected)
 {
-    static const char *const RELATIONS[] = {"", "other than ", "below ", "at most ", "above ", "at least "};
+    static const char *const relations[] = {"", "other than ", "below ", "at most ", "above ", "at least "};
     const AmberType *type = &command->buffer->type;
     NumberType number = amber_value_type(type, index);
-    Tolerance tolerance = tolerance_for(command, (unsigned)(index % type->slot_count), VALUE_TOLERANCE);
+    Tolerance tolerance = tolerance_for(command, (unsigned)(index % type->slot_count), value_tolerance);
 
     text_format(failure, "%s IDX %" PRIu64 ", index %" PRIu64 " (byte %" PRIu64 "): expected %s",
                 command->buffer->name, command->offset, index,
-                command->offset + amber_value_offset(type, index), RELATIONS[command->comparator]);
+                command->offset + amber_value_offset(type, index), relations[command->comparator]);
     number_render(failure, expected_type(number), expected);
     if (command->tolerance_count)
         text_format(failure, " within %g%s", tolerance.amount, tolerance.is_percent ? "%" : "");
@@ -105,7 +105,7 @@ static bool pixel_holds(const AmberCommand *command, const TexelFormat *format, 
 {
     for (unsigned i = 0; i < command->values.count; i++)
         if (format->selects[i] >= SELECT_X &&
-            !tolerance_allows(tolerance_for(command, i, PIXEL_TOLERANCE), pixel_component(format, texel, i),
+            !tolerance_allows(tolerance_for(command, i, pixel_tolerance), pixel_component(format, texel, i),
                               command->values.items[i].real / UINT8_MAX))
             return false;
     return true;

@@ -6,7 +6,7 @@
 enum { LIMIT_FILE_BYTES = 1 << 30 };
 
 /* Features of the graphics pipeline are granted too: a compute shader cannot tell. */
-static const char FEATURES[] =
+static const char features[] =
     "robustBufferAccess fullDrawIndexUint32 imageCubeArray independentBlend geometryShader "
     "tessellationShader "
     "sampleRateShading dualSrcBlend logicOp multiDrawIndirect drawIndirectFirstInstance depthClamp "
@@ -19,18 +19,18 @@ static const char FEATURES[] =
     "shaderCullDistance shaderFloat64 shaderInt64 shaderInt16 variableMultisampleRate inheritedQueries";
 
 /* The other features are written GROUP.name, and each of these groups is granted whole. */
-static const char FEATURE_GROUPS[] =
+static const char feature_groups[] =
     "VariablePointerFeatures Float16Int8Features VulkanMemoryModelFeatures "
     "ZeroInitializeWorkgroupMemoryFeatures "
     "Storage8BitFeatures Storage16BitFeatures SubgroupSizeControl SubgroupSupportedOperations "
     "SubgroupSupportedStages ShaderSubgroupExtendedTypesFeatures BufferDeviceAddressFeatures "
     "DepthClampZeroOneFeatures IndexTypeUint8Features";
 
-static const char MISSING_EXTENSIONS[] =
+static const char missing_extensions[] =
     "VK_KHR_acceleration_structure VK_KHR_ray_tracing_pipeline VK_KHR_ray_query VK_KHR_cooperative_matrix "
     "VK_NV_cooperative_matrix VK_NV_cooperative_matrix2 VK_NV_cooperative_vector VK_EXT_shader_long_vector";
 
-static const char UNSUPPORTED_STATEMENTS[] =
+static const char unsupported_statements[] =
     "ACCELERATION_STRUCTURE CLEAR CLEAR_COLOR CLEAR_DEPTH CLEAR_STENCIL DEVICE_PROPERTY STRUCT";
 
 static void parse_feature(AmberParser *parser)
@@ -38,14 +38,14 @@ static void parse_feature(AmberParser *parser)
     String name = reader_word(&parser->reader, "a feature");
     const char *dot = memchr(name.bytes, '.', name.length);
 
-    if (dot ? !word_is_among((String){name.bytes, (size_t)(dot - name.bytes)}, FEATURE_GROUPS)
-            : !word_is_among(name, FEATURES))
+    if (dot ? !word_is_among((String){name.bytes, (size_t)(dot - name.bytes)}, feature_groups)
+            : !word_is_among(name, features))
         reader_unsupported(&parser->reader, "device feature");
 }
 
 static void parse_extension(AmberParser *parser)
 {
-    if (word_is_among(reader_word(&parser->reader, "an extension"), MISSING_EXTENSIONS))
+    if (word_is_among(reader_word(&parser->reader, "an extension"), missing_extensions))
         reader_unsupported(&parser->reader, "extension");
 }
 
@@ -120,7 +120,7 @@ static void parse_statement(AmberParser *parser)
     static const struct {
         const char *keyword;
         void (*parse)(AmberParser *parser);
-    } STATEMENTS[] = {
+    } statements[] = {
         {"SHADER", parse_shader},
         {"VIRTUAL_FILE", parse_virtual_file},
         {"BUFFER", amber_parse_buffer},
@@ -136,15 +136,15 @@ static void parse_statement(AmberParser *parser)
     };
     Reader *reader = &parser->reader;
 
-    for (size_t i = 0; i < COUNT_OF(STATEMENTS); i++) {
-        if (reader_accept(reader, STATEMENTS[i].keyword)) {
-            STATEMENTS[i].parse(parser);
+    for (size_t i = 0; i < COUNT_OF(statements); i++) {
+        if (reader_accept(reader, statements[i].keyword)) {
+            statements[i].parse(parser);
             return;
         }
     }
     if (amber_parse_command(parser))
         return;
-    if (!word_is_among(reader->next.text, UNSUPPORTED_STATEMENTS))
+    if (!word_is_among(reader->next.text, unsupported_statements))
         reader_expected(reader, "an AmberScript statement");
     reader_take(reader);
     reader_unsupported(reader, "statement");

@@ -12,6 +12,19 @@ static void parse_run(AmberParser *parser, AmberCommand *command)
         command->groups[axis] = reader_count(reader, "a number of workgroups", 0, UINT32_MAX);
 }
 
+/* wavecc's own, for buffer references: COPY ADDRESS_OF buffer TO other IDX offset. */
+static void parse_address_copy(AmberParser *parser, AmberCommand *command)
+{
+    Reader *reader = &parser->reader;
+
+    command->action = AMBER_COPY_ADDRESS;
+    command->buffer = names_use(reader, &parser->buffers);
+    reader_expect(reader, "TO");
+    command->other = names_use(reader, &parser->buffers);
+    reader_expect(reader, "IDX");
+    command->offset = reader_count(reader, "the index", 0, INT32_MAX);
+}
+
 /* The destination takes the size and shape of the source. */
 static void parse_copy(AmberParser *parser, AmberCommand *command)
 {
@@ -118,7 +131,7 @@ bool amber_parse_command(AmberParser *parser)
     if (reader_accept(reader, "RUN"))
         parse_run(parser, &command);
     else if (reader_accept(reader, "COPY"))
-        parse_copy(parser, &command);
+        (reader_accept(reader, "ADDRESS_OF") ? parse_address_copy : parse_copy)(parser, &command);
     else if (reader_accept(reader, "EXPECT"))
         parse_expect(parser, &command);
     else

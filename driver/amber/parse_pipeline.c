@@ -63,9 +63,9 @@ static void parse_compile_options(AmberParser *parser, AmberPipeline *pipeline)
 
 static uint32_t parse_subgroup_size(Reader *reader)
 {
-    static const uint32_t SIZES[] = {32, 64, 32, AMBER_LARGEST_SUBGROUP};
+    static const uint32_t sizes[] = {32, 64, 32, AMBER_LARGEST_SUBGROUP};
 
-    return SIZES[reader_choice(reader, "32 64 MIN MAX")];
+    return sizes[reader_choice(reader, "32 64 MIN MAX")];
 }
 
 static void parse_subgroup(AmberParser *parser, AmberPipeline *pipeline)
@@ -90,7 +90,7 @@ typedef VECTOR(AmberBinding) Elements;
 
 static ResourceKind parse_binding_kind(Reader *reader)
 {
-    static const ResourceKind KINDS[] = {
+    static const ResourceKind kinds[] = {
         RESOURCE_STORAGE_BUFFER,   RESOURCE_STORAGE_BUFFER,       RESOURCE_UNIFORM_BUFFER,
         RESOURCE_UNIFORM_BUFFER,   RESOURCE_STORAGE_IMAGE,        RESOURCE_SAMPLED_IMAGE,
         RESOURCE_COMBINED_SAMPLER, RESOURCE_STORAGE_TEXEL_BUFFER, RESOURCE_UNIFORM_TEXEL_BUFFER,
@@ -100,7 +100,7 @@ static ResourceKind parse_binding_kind(Reader *reader)
         reader_take(reader);
         reader_unsupported(reader, "attachment");
     }
-    return KINDS[reader_choice(reader,
+    return kinds[reader_choice(reader,
                                "storage storage_dynamic uniform uniform_dynamic storage_image sampled_image "
                                "combined_image_sampler storage_texel_buffer uniform_texel_buffer")];
 }

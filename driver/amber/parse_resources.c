@@ -261,14 +261,14 @@ static AddressMode parse_address_mode(Reader *reader)
     unsigned choice = reader_choice(
         reader,
         "repeat mirrored_repeat clamp_to_edge mirrored_clamp_to_edge mirror_clamp_to_edge clamp_to_border");
-    static const AddressMode MODES[] = {ADDRESS_REPEAT,
+    static const AddressMode modes[] = {ADDRESS_REPEAT,
                                         ADDRESS_MIRROR,
                                         ADDRESS_CLAMP_TO_EDGE,
                                         ADDRESS_MIRROR_ONCE_TO_EDGE,
                                         ADDRESS_MIRROR_ONCE_TO_EDGE,
                                         ADDRESS_CLAMP_TO_BORDER};
 
-    return MODES[choice];
+    return modes[choice];
 }
 
 /* MIPMAP_MODE is wavecc's own: Amber always takes the nearest level. Without COMPARE, or with it off, a

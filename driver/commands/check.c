@@ -10,7 +10,7 @@
 
 enum { OPTION_JUNIT = EMULATION_OPTION_COUNT, OPTION_INTERPRET, LIMIT_SCRIPT_BYTES = 256 << 20 };
 
-static const Option OPTIONS[] = {
+static const Option options[] = {
     EMULATION_OPTIONS,
     [OPTION_JUNIT] = {"--junit", "FILE", "write the results as JUnit XML"},
     [OPTION_INTERPRET] = {"--interpret", NULL, "also run after each DAG pass, and name the first that fails"},
@@ -80,21 +80,21 @@ static AmberOutcome run_test(Arena *arena, const char *path, const AmberSettings
 /* The length of the UTF-8 sequence that starts `text`, or 0 if it is not a character that XML allows. */
 static size_t xml_character_length(String text)
 {
-    static const uint32_t LEAST[] = {0, 0, 0x80, 0x800, 0x10000};
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
     uint8_t first = (uint8_t)text.bytes[0];
     size_t length = 8 - bit_length((uint8_t)~first);
     uint32_t code = first & (0x7fU >> MIN(length, 7));
 
     if (length == 0)
         return first >= ' ' || first == '\n' || first == '\t';
-    if (length == 1 || length >= COUNT_OF(LEAST) || length > text.length)
+    if (length == 1 || length >= COUNT_OF(least) || length > text.length)
         return 0;
     for (size_t i = 1; i < length; i++) {
         if ((text.bytes[i] & 0xc0) != 0x80)
             return 0;
         code = code << 6 | (text.bytes[i] & 0x3f);
     }
-    return code < LEAST[length] || code > 0x10ffff || code >> 11 == 0xd800 >> 11 || (code | 1) == 0xffff
+    return code < least[length] || code > 0x10ffff || code >> 11 == 0xd800 >> 11 || (code | 1) == 0xffff
                ? 0
                : length;
 }
@@ -199,8 +199,8 @@ const Command check_command = {
     .operands = "FILE.amber...",
     .summary = "run AmberScript tests on the emulator",
     .example = "wavecc check --sanitize=all --junit results.xml tests/*.amber",
-    .options = OPTIONS,
-    .option_count = COUNT_OF(OPTIONS),
+    .options = options,
+    .option_count = COUNT_OF(options),
     .compiles = true,
     .main = check_main,
 };

@@ -20,14 +20,14 @@ static unsigned parse_sanitizer(const Invocation *invocation, String name)
     static const struct {
         const char *name;
         unsigned bits;
-    } SANITIZERS[] = {
+    } known[] = {
         {"race", SANITIZE_RACE},       {"bounds", SANITIZE_BOUNDS}, {"uninit", SANITIZE_UNINIT},
         {"barrier", SANITIZE_BARRIER}, {"all", SANITIZE_ALL},
     };
 
-    for (size_t i = 0; i < COUNT_OF(SANITIZERS); i++)
-        if (string_is(name, SANITIZERS[i].name))
-            return SANITIZERS[i].bits;
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (string_is(name, known[i].name))
+            return known[i].bits;
     command_misused(invocation,
                     "there is no sanitizer named '%.*s'; choose among race, bounds, uninit, barrier and all",
                     STRING_ARGUMENTS(name));

@@ -7,7 +7,7 @@
 #include <elf.h>
 #include <stdio.h>
 
-static const Option OPTIONS[] = {
+static const Option options[] = {
     EMULATION_OPTIONS,
     [OPTION_GROUPS] = {"--groups", "X,Y,Z", "the number of workgroups (default 1,1,1)"},
     [OPTION_BUFFER] = {"--buffer", "[SET:]BINDING=FILE", "bind a file's bytes, or zero:BYTES"},
@@ -205,8 +205,8 @@ const Command run_command = {
     .operands = "SHADER|OBJECT",
     .summary = "run one dispatch on the emulator",
     .example = "wavecc run scale.comp --groups 4 --buffer 0=in.bin --buffer 1=zero:1024 --print 1:float",
-    .options = OPTIONS,
-    .option_count = COUNT_OF(OPTIONS),
+    .options = options,
+    .option_count = COUNT_OF(options),
     .compiles = true,
     .main = run_main,
 };

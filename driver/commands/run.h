@@ -23,6 +23,11 @@ enum {
     OPTION_ARG,
 };
 
+typedef struct PushedAddress {
+    size_t offset; /* in the push constants */
+    const Allocation *memory;
+} PushedAddress;
+
 /* For another compiler's kernel, a binding is the position of a pointer among the arguments. */
 typedef struct Run {
     Invocation *invocation;
@@ -32,6 +37,7 @@ typedef struct Run {
     Launch launch;
     Dispatch dispatch;
     ReferenceArguments reference_arguments; /* a pointer here is to the kernel's own memory */
+    VECTOR(PushedAddress) pushed_addresses;
 } Run;
 
 /* The last use of an option, or NULL. */

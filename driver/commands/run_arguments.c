@@ -57,8 +57,20 @@ static uint64_t parse_number(const Run *run, const Setting *setting, NumberType 
     return number.integer;
 }
 
+static void append_address(Run *run, const Setting *setting, String place, Text *bytes)
+{
+    const Binding *binding = run_find_binding(run, run_parse_place(run, setting, place));
+
+    if (!binding || !binding->memory)
+        command_fail(run->invocation, "%s: no memory is bound at %.*s", setting->spelling,
+                     STRING_ARGUMENTS(place));
+    text_repeat(bytes, 0, align_up(bytes->length, sizeof(uint64_t)) - bytes->length);
+    VECTOR_PUSH(run->arena, &run->pushed_addresses, (PushedAddress){bytes->length, binding->memory});
+    text_append_bytes(bytes, &binding->memory->address, sizeof(uint64_t));
+}
+
 /* Numbers such as `u32:1,2,f32:0.5`, each at its natural alignment. A type lasts until the next. */
-static String parse_numbers(const Run *run, const Setting *setting, NumberType *type)
+static String parse_numbers(Run *run, const Setting *setting, NumberType *type)
 {
     String rest = string_from(setting->value);
     Text bytes = {.arena = run->arena};
@@ -67,6 +79,11 @@ static String parse_numbers(const Run *run, const Setting *setting, NumberType *
         String field = take_field(&rest, ',');
         uint64_t bits;
 
+        if (setting->option == OPTION_PUSH && string_starts_with(field, "address:")) {
+            take_field(&field, ':');
+            append_address(run, setting, field, &bytes);
+            continue;
+        }
         take_type(&field, type);
         bits = parse_number(run, setting, *type, field);
         text_repeat(&bytes, 0, align_up(bytes.length, type->bytes) - bytes.length);
@@ -87,14 +104,15 @@ static void bind_push_constants(Run *run, const Interface *interface)
     const Setting *setting = run_setting(run, OPTION_PUSH);
     uint32_t size = interface_push_bytes(interface);
     String value = string_from(setting ? setting->value : "");
-    NumberType type;
+    NumberType type = {DATA_UNSIGNED, sizeof(uint32_t)};
 
     if (!setting && size)
         command_fail(run->invocation, "the shader has %u bytes of push constants: give them with --push",
                      size);
     if (setting)
-        run->launch.push_constants =
-            take_type(&value, &type) ? parse_numbers(run, setting, &type) : load_bytes(run, setting);
+        run->launch.push_constants = take_type(&value, &type) || string_starts_with(value, "address:")
+                                         ? parse_numbers(run, setting, &type)
+                                         : load_bytes(run, setting);
     if (run->launch.push_constants.length < size)
         command_fail(run->invocation, "--push gives %zu bytes, but the shader's push constants have %u",
                      run->launch.push_constants.length, size);
@@ -107,8 +125,13 @@ static void bind_setting(Run *run, const Setting *setting)
     String value = string_from(setting->value);
     Binding place = run_parse_place(run, setting, take_field(&value, '=')), *binding;
     const Resource *resource = host_find_resource(run->loaded.metadata.interface, place.set, place.binding);
+    Resource undeclared = {RESOURCE_STORAGE_BUFFER,
+                           .name = string_format(run->arena, "buffer%u", place.binding)};
     bool is_texel_buffer;
 
+    /* A buffer that the shader does not declare can still be reached by its address. */
+    if (!resource && setting->option == OPTION_BUFFER)
+        resource = &undeclared;
     if (!resource || (resource->count && place.element >= resource->count))
         command_fail(run->invocation, "%s %s: the shader declares nothing there", setting->spelling,
                      setting->value);
@@ -169,7 +192,6 @@ void run_bind_resources(Run *run)
     if (run_setting(run, OPTION_ARG))
         command_misused(invocation,
                         "--arg is for another compiler's kernel; a shader takes --buffer and --push");
-    bind_push_constants(run, interface);
     for (uint32_t i = 0; i < invocation->settings.count; i++)
         if (invocation->settings.items[i].option >= OPTION_BUFFER &&
             invocation->settings.items[i].option <= OPTION_SAMPLER)
@@ -177,6 +199,7 @@ void run_bind_resources(Run *run)
     for (uint32_t i = 0; i < invocation->settings.count; i++)
         if (invocation->settings.items[i].option == OPTION_SAVE_LINKED)
             link_image(run, &invocation->settings.items[i]);
+    bind_push_constants(run, interface);
     problem = host_bind(run->arena, &run->device, run->loaded.object->target, interface, &run->launch,
                         &run->dispatch);
     if (problem)

@@ -28,27 +28,27 @@ static bool find_name(String name, const char *const *names, size_t count, unsig
 
 static bool parse_sampler_mode(Sampler *sampler, String mode)
 {
-    static const char *const FILTERS[] = {"nearest", "linear"};
-    static const char *const MIP_FILTERS[] = {NULL, "mip-nearest", "mip-linear"};
-    static const char *const BORDERS[] = {"transparent", "black", "white"};
-    static const char *const COMPARISONS[] = {"never",   "less",      "equal",         "less-equal",
+    static const char *const filters[] = {"nearest", "linear"};
+    static const char *const mip_filters[] = {NULL, "mip-nearest", "mip-linear"};
+    static const char *const borders[] = {"transparent", "black", "white"};
+    static const char *const comparisons[] = {"never",   "less",      "equal",         "less-equal",
                                               "greater", "not-equal", "greater-equal", "always"};
-    static const char *const ADDRESS_MODES[] = {
+    static const char *const address_modes[] = {
         [ADDRESS_REPEAT] = "repeat",          [ADDRESS_MIRROR] = "mirror",
         [ADDRESS_CLAMP_TO_EDGE] = "clamp",    [ADDRESS_MIRROR_ONCE_TO_EDGE] = "mirror-once",
         [ADDRESS_CLAMP_TO_BORDER] = "border",
     };
     unsigned choice;
 
-    if (find_name(mode, FILTERS, COUNT_OF(FILTERS), &choice))
+    if (find_name(mode, filters, COUNT_OF(filters), &choice))
         sampler->magnify = sampler->minify = (Filter)choice;
-    else if (find_name(mode, MIP_FILTERS, COUNT_OF(MIP_FILTERS), &choice))
+    else if (find_name(mode, mip_filters, COUNT_OF(mip_filters), &choice))
         sampler->mip_filter = (MipFilter)choice;
-    else if (find_name(mode, BORDERS, COUNT_OF(BORDERS), &choice))
+    else if (find_name(mode, borders, COUNT_OF(borders), &choice))
         sampler->border = (Border)choice;
-    else if (find_name(mode, COMPARISONS, COUNT_OF(COMPARISONS), &choice))
+    else if (find_name(mode, comparisons, COUNT_OF(comparisons), &choice))
         sampler->compare = (DepthCompare)choice;
-    else if (find_name(mode, ADDRESS_MODES, COUNT_OF(ADDRESS_MODES), &choice))
+    else if (find_name(mode, address_modes, COUNT_OF(address_modes), &choice))
         sampler->address_modes[0] = sampler->address_modes[1] = sampler->address_modes[2] =
             (AddressMode)choice;
     else if (string_is(mode, "unnormalized"))

@@ -47,7 +47,7 @@ static InterfaceBlock declared_block(const Run *run, const Binding *binding)
         return resource->blocks.items[0];
     if (binding->image)
         type = channel_type(&binding->image->format);
-    else if (!resource)
+    else if (!metadata->interface)
         type = run_argument_type(&metadata->arguments.items[binding->binding], type);
     return members_of_array(run->arena, binding->memory->name, type);
 }
@@ -89,6 +89,25 @@ static Tolerance parse_tolerance(const Run *run, const Setting *setting)
     return (Tolerance){amount.real, .is_percent = strchr(setting->value, '%') != NULL};
 }
 
+/* Makes each of the reference's pointers to the memory, and each pushed address of it, lead to a copy. */
+static uint8_t *copy_for_reference(const Run *run, const Allocation *memory)
+{
+    const ReferenceArguments *arguments = &run->reference_arguments;
+    uint8_t *copy = arena_copy(run->arena, memory->bytes, memory->size);
+
+    for (uint32_t i = 0; i < arguments->count; i++)
+        if (arguments->items[i].bytes == memory->bytes)
+            arguments->items[i].bytes = copy;
+    for (uint32_t i = 0; i < run->pushed_addresses.count; i++) {
+        PushedAddress pushed = run->pushed_addresses.items[i];
+
+        if (pushed.memory == memory &&
+            pushed.offset + sizeof copy <= interface_push_bytes(run->loaded.metadata.interface))
+            memcpy((uint8_t *)arguments->items[0].bytes + pushed.offset, (const void *)&copy, sizeof copy);
+    }
+    return copy;
+}
+
 static void call_reference(Results *results)
 {
     const Run *run = results->run;
@@ -101,12 +120,8 @@ static void call_reference(Results *results)
     for (uint32_t i = 0; i < bindings->count; i++) {
         const Allocation *memory = bindings->items[i].memory;
 
-        if (!memory)
-            continue;
-        results->expected[i] = arena_copy(run->arena, memory->bytes, memory->size);
-        for (uint32_t j = 0; j < run->reference_arguments.count; j++)
-            if (run->reference_arguments.items[j].bytes == memory->bytes)
-                run->reference_arguments.items[j].bytes = results->expected[i];
+        if (memory)
+            results->expected[i] = copy_for_reference(run, memory);
     }
     problem = reference_call(
         run->arena,

@@ -30,7 +30,7 @@ const Resource *host_find_resource(const Interface *interface, uint32_t set, uin
 
 const char *host_resource_kind_name(ResourceKind kind)
 {
-    static const char *const NAMES[] = {
+    static const char *const names[] = {
         [RESOURCE_STORAGE_BUFFER] = "storage buffer",
         [RESOURCE_UNIFORM_BUFFER] = "uniform buffer",
         [RESOURCE_STORAGE_IMAGE] = "storage image",
@@ -41,7 +41,7 @@ const char *host_resource_kind_name(ResourceKind kind)
         [RESOURCE_UNIFORM_TEXEL_BUFFER] = "uniform texel buffer",
     };
 
-    return NAMES[kind];
+    return names[kind];
 }
 
 static void put_buffer(uint8_t *argument, uint64_t address, uint64_t size)

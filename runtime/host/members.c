@@ -11,7 +11,7 @@ typedef struct Walk {
 
 static void visit_numbers(const Walk *walk, const DataLayout *layout, const MemberPath *path, uint64_t start)
 {
-    static const char *const COMPONENTS[] = {"x", "y", "z", "w"};
+    static const char *const components[] = {"x", "y", "z", "w"};
     NumberType type = {layout->kind, layout->scalar_bytes};
 
     for (unsigned column = 0; column < layout->columns; column++) {
@@ -19,7 +19,7 @@ static void visit_numbers(const Walk *walk, const DataLayout *layout, const Memb
 
         for (unsigned row = 0; row < layout->rows; row++) {
             MemberPath row_path = layout->columns > 1 ? (MemberPath){&column_path, .index = row}
-                                                      : (MemberPath){path, .name = COMPONENTS[row % 4]};
+                                                      : (MemberPath){path, .name = components[row % 4]};
             uint64_t offset = start + ((uint64_t)(layout->row_major ? row : column) * layout->stride) +
                               ((uint64_t)(layout->row_major ? column : row) * type.bytes);
 

@@ -13,7 +13,7 @@ enum { LONGEST_NUMBER = 400 };
 static const struct {
     NumberType type;
     const char *names[5];
-} TYPES[] = {
+} types[] = {
     {{DATA_SIGNED, 1}, {"int8", "int8_t", "i8", "char"}},
     {{DATA_SIGNED, 2}, {"int16", "int16_t", "i16", "short"}},
     {{DATA_SIGNED, 4}, {"int32", "int32_t", "i32", "int"}},
@@ -29,10 +29,10 @@ static const struct {
 
 bool number_type_parse(NumberType *type, String name)
 {
-    for (size_t i = 0; i < COUNT_OF(TYPES); i++) {
-        for (const char *const *spelling = TYPES[i].names; *spelling; spelling++) {
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        for (const char *const *spelling = types[i].names; *spelling; spelling++) {
             if (string_is(name, *spelling)) {
-                *type = TYPES[i].type;
+                *type = types[i].type;
                 return true;
             }
         }

@@ -41,9 +41,12 @@ Texel data_read(Wave *wave, unsigned lane, DataRegisters data, const TexelFormat
     return texel;
 }
 
+/* A descriptor's OOB_SELECT: what its count limits. */
+typedef enum Bounds { BOUNDS_INDEX_AND_STRIDE, BOUNDS_INDEX, BOUNDS_NONE, BOUNDS_BYTES } Bounds;
+
 typedef struct TexelBuffer {
     uint64_t address, stride, count;
-    bool checks_bytes; /* `count` is of bytes, not of elements */
+    Bounds bounds;
     TexelFormat format;
 } TexelBuffer;
 
@@ -57,7 +60,7 @@ static TexelBuffer read_texel_buffer(Wave *wave, const Instruction *instruction)
                           .stride = field_get(layout, words, FIELD_TEXELS_STRIDE),
                           .count = field_get(layout, words, FIELD_TEXELS_COUNT)};
 
-    buffer.checks_bytes = buffer.stride == 0;
+    buffer.bounds = (Bounds)field_get(layout, words, FIELD_TEXELS_BOUNDS);
     if (code == FORMAT_UNBOUND)
         return (TexelBuffer){0};
     if (field_get(layout, words, FIELD_TEXELS_SWIZZLE))
@@ -68,6 +71,16 @@ static TexelBuffer read_texel_buffer(Wave *wave, const Instruction *instruction)
                                   : (unsigned)field_get(layout, words, FIELD_TEXELS_SELECTS)))
         wave_fault(wave, REPORT_INSTRUCTION, WHOLE_WAVE, "the emulator lacks the buffer's format");
     return buffer;
+}
+
+static bool is_in_range(const TexelBuffer *buffer, uint32_t index, uint64_t end_offset)
+{
+    switch (buffer->bounds) {
+    case BOUNDS_INDEX_AND_STRIDE: return index < buffer->count && end_offset <= buffer->stride;
+    case BOUNDS_INDEX: return index < buffer->count;
+    case BOUNDS_NONE: return buffer->count != 0;
+    default: return end_offset <= buffer->count;
+    }
 }
 
 /* NULL if the texel is out of range. */
@@ -82,7 +95,7 @@ static uint8_t *locate_texel(Wave *wave, unsigned lane, const Instruction *instr
                       (memory->has_offset ? wave_vector(wave, first + memory->has_index)[lane] : 0);
 
     offset += scalar->kind == OPERAND_REGISTER ? *wave_scalars(wave, scalar->first) : scalar->value;
-    if (buffer->checks_bytes ? offset + buffer->format.bytes > buffer->count : index >= buffer->count) {
+    if (!is_in_range(buffer, index, offset + buffer->format.bytes)) {
         wave_out_of_bounds(wave, lane,
                            "index %" PRId32 " is outside texel buffer '%s', which has %" PRIu64 " texels",
                            (int32_t)index, wave_allocation_name(wave, buffer->address), buffer->count);
@@ -94,7 +107,7 @@ static uint8_t *locate_texel(Wave *wave, unsigned lane, const Instruction *instr
 
 void texel_buffer_execute(Wave *wave, const Instruction *instruction)
 {
-    static const uint8_t ZEROS[TEXEL_MAX_BYTES];
+    static const uint8_t zeros[TEXEL_MAX_BYTES];
     TexelBuffer buffer = read_texel_buffer(wave, instruction);
     bool stores = opcode_accesses(instruction->opcode, MEMORY_STORE);
     DataRegisters data = {
@@ -110,7 +123,7 @@ void texel_buffer_execute(Wave *wave, const Instruction *instruction)
 
         if (!stores)
             data_write(wave, lane, data, &buffer.format,
-                       format_decode(&buffer.format, bytes ? bytes : ZEROS));
+                       format_decode(&buffer.format, bytes ? bytes : zeros));
         else if (bytes)
             format_encode(&buffer.format, data_read(wave, lane, data, &buffer.format), bytes);
     }

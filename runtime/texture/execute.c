@@ -129,10 +129,10 @@ static uint8_t *locate(const ImageAccess *image, unsigned lane, TexelPosition po
 
 static Texel load(const ImageAccess *image, unsigned lane, TexelPosition position)
 {
-    static const uint8_t ZEROS[TEXEL_MAX_BYTES];
+    static const uint8_t zeros[TEXEL_MAX_BYTES];
     const uint8_t *bytes = locate(image, lane, position, ACCESS_LOAD);
 
-    return format_decode(&image->view.format, bytes ? bytes : ZEROS);
+    return format_decode(&image->view.format, bytes ? bytes : zeros);
 }
 
 /* image_msaa_load: one component of four neighbouring samples. */
@@ -357,14 +357,14 @@ static void check_modelled(Wave *wave, const Instruction *instruction)
 
 static const char *decode_descriptors(ImageAccess *image)
 {
-    static const uint32_t UNBOUND[IMAGE_DESCRIPTOR_WORDS];
+    static const uint32_t unbound[IMAGE_DESCRIPTOR_WORDS];
     const Instruction *instruction = image->instruction;
     DescriptorLayout layout = texture_layout(wave_target(image->wave));
     uint32_t words[IMAGE_DESCRIPTOR_WORDS];
     const char *problem;
 
     read_descriptor(image->wave, instruction, words);
-    image->is_bound = memcmp(words, UNBOUND, sizeof words) != 0;
+    image->is_bound = memcmp(words, unbound, sizeof words) != 0;
     if (!image->is_bound)
         return NULL;
     if ((problem = view_decode(layout, words, &image->view)))

@@ -21,7 +21,7 @@ typedef struct FormatFamily {
 } FormatFamily;
 
 /* The guides name a layout from its highest channel down, so their 2_10_10_10 is {10, 10, 10, 2} here. */
-static const FormatFamily FAMILIES[] = {
+static const FormatFamily families[] = {
     {1, {8}, ENCODING_UNORM, ENCODING_SINT},
     {7, {16}, ENCODING_UNORM, ENCODING_FLOAT},
     {14, {8, 8}, ENCODING_UNORM, ENCODING_SINT},
@@ -61,7 +61,7 @@ static TexelFormat family_member(const FormatFamily *family, Encoding encoding)
 
 bool format_from_fields(TexelFormat *format, unsigned code, unsigned selects)
 {
-    for (const FormatFamily *family = FAMILIES; family < FAMILIES + COUNT_OF(FAMILIES); family++) {
+    for (const FormatFamily *family = families; family < families + COUNT_OF(families); family++) {
         if (code - family->first_code > (unsigned)(family->last - family->first))
             continue;
         *format = family_member(family, (Encoding)(family->first + code - family->first_code));
@@ -84,10 +84,10 @@ unsigned format_selects_field(const TexelFormat *format)
 /* Depth and stencil are read as red. */
 static Select select_of(const NamedFormat *named, unsigned component)
 {
-    static const char *const LETTERS[] = {"RDS", "G", "B", "A"};
+    static const char *const letters[] = {"RDS", "G", "B", "A"};
 
     for (unsigned i = 0; i < named->count; i++)
-        if (strchr(LETTERS[component], named->channels[i].letter))
+        if (strchr(letters[component], named->channels[i].letter))
             return (Select)(SELECT_X + i);
     return component == TEXEL_COMPONENTS - 1 ? SELECT_ONE : SELECT_ZERO;
 }
@@ -103,7 +103,7 @@ bool format_from_named(TexelFormat *format, const NamedFormat *named)
             format, &(NamedFormat){.count = 2, .channels = {{'R', 32, encoding}, {'G', 32, encoding}}});
     for (unsigned i = 0; i < named->count; i++)
         bits[i] = named->channels[i].bits;
-    for (const FormatFamily *family = FAMILIES; family < FAMILIES + COUNT_OF(FAMILIES); family++) {
+    for (const FormatFamily *family = families; family < families + COUNT_OF(families); family++) {
         if (memcmp(family->bits, bits, sizeof bits) != 0 || encoding < family->first ||
             encoding > family->last)
             continue;

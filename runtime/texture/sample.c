@@ -120,7 +120,7 @@ static TexelPosition cross_cube_edge(TexelPosition position, int64_t extent)
     static const struct {
         uint8_t axis[2];
         int8_t sign[2];
-    } FACES[CUBE_FACES] = {
+    } faces[CUBE_FACES] = {
         {{2, 1}, {-1, -1}}, {{2, 1}, {1, -1}}, {{0, 2}, {1, 1}},
         {{0, 2}, {1, -1}},  {{0, 1}, {1, -1}}, {{0, 1}, {-1, -1}},
     };
@@ -129,14 +129,14 @@ static TexelPosition cross_cube_edge(TexelPosition position, int64_t extent)
 
     point[face / 2] = face % 2 ? 1 - extent : extent - 1;
     for (unsigned i = 0; i < 2; i++) {
-        unsigned axis = FACES[face].axis[i];
+        unsigned axis = faces[face].axis[i];
 
-        point[axis] = FACES[face].sign[i] * ((2 * position.at[i]) + 1 - extent);
+        point[axis] = faces[face].sign[i] * ((2 * position.at[i]) + 1 - extent);
         if (point[axis] > extent || point[axis] < -extent)
             next_face = (2 * axis) + (point[axis] < 0);
     }
     for (unsigned i = 0; i < 2; i++)
-        position.at[i] = ((FACES[next_face].sign[i] * point[FACES[next_face].axis[i]]) + extent - 1) / 2;
+        position.at[i] = ((faces[next_face].sign[i] * point[faces[next_face].axis[i]]) + extent - 1) / 2;
     position.layer += next_face - face;
     return position;
 }
@@ -297,12 +297,12 @@ Texel sample_filtered(const Lookup *lookup)
 
 Texel sample_gathered(const Lookup *lookup, unsigned component)
 {
-    static const uint8_t CORNERS[] = {2, 3, 1, 0}; /* counter-clockwise from the lower left */
+    static const uint8_t corners[] = {2, 3, 1, 0}; /* counter-clockwise from the lower left */
     Footprint footprint = footprint_at(lookup, (uint32_t)choose_level(lookup, false));
     Texel gathered;
 
     for (unsigned i = 0; i < TEXEL_COMPONENTS; i++)
-        gathered.bits[i] = fetch_corner(lookup, &footprint, CORNERS[i]).bits[component];
+        gathered.bits[i] = fetch_corner(lookup, &footprint, corners[i]).bits[component];
     return flush_denormals(lookup, gathered);
 }
 
