@@ -25,6 +25,9 @@ static bool is_needed(const bool *live, const MirInstruction *instruction, bool 
     if (instruction->kind == MIR_START || instruction->kind == MIR_PHI || instruction->writes ||
         opcode_is(opcode, ISA_WRITES_EXEC))
         return true;
+    /* No idiom absorbs a load, so one without a use was left in the DAG for the sanitizers to see. */
+    if (opcode_accesses(opcode, MEMORY_LOAD))
+        return true;
     if (opcode_is(opcode, ISA_WRITES_SCC) ? scc_is_read : instruction->result_count == 0)
         return true;
     for (uint32_t i = 0; i < instruction->result_count; i++)
