@@ -111,7 +111,22 @@ static Ref expand_mid3(Slice *slice)
     return maximum(slice, low, minimum(slice, high, slice->in[2]));
 }
 
-/* y*a + (x - x*a) costs what x + (y - x)*a does, and is exact at both ends. */
+/* y - x, if both are constants and it is exact; otherwise NO_REF. */
+static Ref exact_difference(Dag *dag, Ref x, Ref y)
+{
+    ValueType type = dag_type(dag, x);
+    uint64_t x_bits, y_bits;
+
+    if (!match_constant(dag, x, &x_bits) || !match_constant(dag, y, &y_bits))
+        return NO_REF;
+
+    double from = float_value(type, x_bits), to = float_value(type, y_bits);
+    double difference = float_value(type, float_bits(type, to - from));
+
+    return from + difference == to && to - difference == from ? dag_float(dag, type, difference) : NO_REF;
+}
+
+/* y*a + (x - x*a) costs what x + (y - x)*a does, unless x and y are constants, and is exact at both ends. */
 static Ref expand_blend(Slice *slice)
 {
     Dag *dag = slice->dag;
@@ -119,6 +134,11 @@ static Ref expand_blend(Slice *slice)
 
     if (dag->float_flags & FLOAT_PRECISE)
         return multiply_add(dag, y, a, multiply(dag, x, subtract(dag, float_like(dag, a, 1), a)));
+
+    Ref difference = exact_difference(dag, x, y);
+
+    if (difference)
+        return multiply_add(dag, a, difference, x);
     return multiply_add(dag, y, a, multiply_add(dag, negate(dag, x), a, x));
 }
 

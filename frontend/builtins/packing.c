@@ -13,6 +13,20 @@ static double full_scale(Encoding encoding, ValueType field)
     return (double)low_mask(value_bits(field) - (encoding == AS_SNORM));
 }
 
+/* A word whose low 16 bits are value * scale, rounded to the nearest integer. Floats near 1.5 * 2^23 are one
+ * apart, so adding that both rounds and converts, provided that it is done exactly as written. */
+static Ref round_scaled(Dag *dag, Ref value, double scale)
+{
+    uint16_t flags = dag->float_flags;
+
+    dag->float_flags = (flags & FLOAT_FLUSH) | FLOAT_PRECISE;
+
+    Ref sum = with_float(dag, OP_FADD, with_float(dag, OP_FMUL, value, scale), 0x1.8p23);
+
+    dag->float_flags = flags;
+    return sum;
+}
+
 static Ref encode(Dag *dag, Encoding encoding, ValueType field, Ref value)
 {
     if (encoding == AS_IS)
@@ -22,10 +36,8 @@ static Ref encode(Dag *dag, Encoding encoding, ValueType field, Ref value)
 
     Ref clamped = encoding == AS_UNORM ? dag_unary(dag, OP_SATURATE, value)
                                        : with_float(dag, OP_FMIN, with_float(dag, OP_FMAX, value, -1), 1);
-    Ref whole = dag_unary(dag, OP_ROUND_EVEN, with_float(dag, OP_FMUL, clamped, full_scale(encoding, field)));
-    Op conversion = encoding == AS_UNORM ? OP_FLOAT_TO_UNSIGNED : OP_FLOAT_TO_SIGNED;
 
-    return dag_extract(dag, field, dag_convert(dag, conversion, VALUE_B32, whole), 0);
+    return dag_extract(dag, field, round_scaled(dag, clamped, full_scale(encoding, field)), 0);
 }
 
 /* For each of the four scales, the product of the scale and its rounded reciprocal rounds to exactly 1. */

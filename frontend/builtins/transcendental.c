@@ -44,7 +44,7 @@ static Ref expand_tan(Slice *slice)
 }
 
 /* Inverse trigonometry. The bound is 4096 ulp for floats, which our minimax polynomials beat by a factor of
- * 50; for halves it is 5 ulp, so those are computed as floats. */
+ * 30; for halves it is 5 ulp, so those are computed as floats. */
 
 static Ref widen(const Slice *slice, unsigned index)
 {
@@ -56,66 +56,55 @@ static Ref narrow(const Slice *slice, Ref result)
     return dag_convert(slice->dag, OP_FLOAT_TO_FLOAT, scalar_value_type(slice->scalar), result);
 }
 
-/* x + c[0] x^3 + c[1] x^5 + ..., given x and its square. */
-static Ref odd_polynomial(Dag *dag, Ref x, Ref square, const double *coefficients, size_t count)
+/* c[0] + c[1] x + c[2] x^2 + ... */
+static Ref polynomial(Dag *dag, Ref x, const double *coefficients, size_t count)
 {
     Ref sum = float_like(dag, x, coefficients[count - 1]);
 
     while (--count)
-        sum = multiply_add(dag, sum, square, float_like(dag, x, coefficients[count - 1]));
-    return multiply(dag, x, multiply_add(dag, sum, square, float_like(dag, x, 1)));
+        sum = multiply_add(dag, sum, x, float_like(dag, x, coefficients[count - 1]));
+    return sum;
+}
+
+/* c[0] x + c[1] x^3 + c[2] x^5 + ... */
+static Ref odd_polynomial(Dag *dag, Ref x, const double *coefficients, size_t count)
+{
+    return multiply(dag, x, polynomial(dag, multiply(dag, x, x), coefficients, count));
 }
 
 /* The series is good only up to 1/2. Beyond, asin |x| = pi/2 - 2 asin sqrt((1 - |x|) / 2). */
-typedef struct ReducedSine {
-    Ref is_large;
-    Ref angle; /* asin x if not, and the arc sine in that identity if so */
-} ReducedSine;
-
-static ReducedSine reduce_sine(Dag *dag, Ref x)
-{
-    static const double coefficients[] = {0.166801305, 0.0718990639,
-                                          0.0641098482}; /* relative error 1.8e-6 */
-    Ref magnitude = dag_unary(dag, OP_FABS, x);
-    Ref is_large = dag_binary(dag, OP_FLT, float_like(dag, x, 0.5), magnitude);
-    Ref complement = linear(dag, magnitude, -0.5, 0.5);
-    Ref reduced = choose(dag, is_large, dag_unary(dag, OP_SQRT, complement), x);
-    Ref square = multiply(dag, reduced, reduced);
-
-    return (ReducedSine){is_large,
-                         odd_polynomial(dag, reduced, square, coefficients, COUNT_OF(coefficients))};
-}
-
 static Ref expand_asin(Slice *slice)
 {
+    static const double series[] = {1, 0.166801305, 0.0718990639, 0.0641098482}; /* relative error 1.8e-6 */
     Dag *dag = slice->dag;
-    Ref x = widen(slice, 0);
-    ReducedSine sine = reduce_sine(dag, x);
-    Ref large = copy_sign(dag, linear(dag, sine.angle, -2, M_PI_2), x);
+    Ref x = widen(slice, 0), magnitude = dag_unary(dag, OP_FABS, x);
+    Ref is_large = dag_binary(dag, OP_FLT, float_like(dag, x, 0.5), magnitude);
+    Ref reduced = choose(dag, is_large, dag_unary(dag, OP_SQRT, linear(dag, magnitude, -0.5, 0.5)), x);
+    Ref angle = odd_polynomial(dag, reduced, series, COUNT_OF(series));
 
-    return narrow(slice, choose(dag, sine.is_large, large, sine.angle));
+    return narrow(slice, choose(dag, is_large, copy_sign(dag, linear(dag, angle, -2, M_PI_2), x), angle));
 }
 
-/* Not pi/2 - asin x, which would lose all its digits near 1. */
+/* acos |x| / sqrt(1 - |x|) is smooth, where pi/2 - asin x would lose all its digits near 1. */
 static Ref expand_acos(Slice *slice)
 {
+    /* Relative error 6.6e-6. */
+    static const double series[] = {M_PI_2, -0.214243271, 0.0851040447, -0.0363507245, 0.00891746689};
     Dag *dag = slice->dag;
-    Ref x = widen(slice, 0);
-    ReducedSine sine = reduce_sine(dag, x);
-    Ref small = subtract(dag, float_like(dag, x, M_PI_2), sine.angle);
-    Ref near_one = dag_binary(dag, OP_FADD, sine.angle, sine.angle);
-    Ref near_minus_one = linear(dag, sine.angle, -2, M_PI);
-    Ref large = choose(dag, with_float(dag, OP_FLT, x, 0), near_minus_one, near_one);
+    Ref x = widen(slice, 0), magnitude = dag_unary(dag, OP_FABS, x);
+    Ref root = dag_unary(dag, OP_SQRT, subtract(dag, float_like(dag, x, 1), magnitude));
+    Ref angle = multiply(dag, root, polynomial(dag, magnitude, series, COUNT_OF(series)));
+    Ref mirrored = subtract(dag, float_like(dag, x, M_PI), angle);
 
-    return narrow(slice, choose(dag, sine.is_large, large, small));
+    return narrow(slice, choose(dag, with_float(dag, OP_FLT, x, 0), mirrored, angle));
 }
 
 /* The angle of a point in the first quadrant, given the ratio of its smaller coordinate to its larger. */
 static Ref quadrant_angle(Dag *dag, Ref ratio, Ref is_steep)
 {
-    static const double coefficients[] = {-0.333088961, 0.196182644, -0.122513453, 0.0587681553,
-                                          -0.0139541392}; /* relative error 5.1e-6 */
-    Ref angle = odd_polynomial(dag, ratio, multiply(dag, ratio, ratio), coefficients, COUNT_OF(coefficients));
+    /* Relative error 5.1e-6. */
+    static const double series[] = {1, -0.333088961, 0.196182644, -0.122513453, 0.0587681553, -0.0139541392};
+    Ref angle = odd_polynomial(dag, ratio, series, COUNT_OF(series));
 
     return choose(dag, is_steep, subtract(dag, float_like(dag, ratio, M_PI_2), angle), angle);
 }

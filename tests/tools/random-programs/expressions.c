@@ -65,7 +65,7 @@ static const Operation operations[] = {
     {2, UNSIGNED, "T", "($0 % @T(@Nul))", "$0 % @Null", DIVISOR},
     {1, SIGNED, "T", "(($0 & @T(@M)) % @T(@Nul))", "($0 & @M) % @Nll", DIVISOR},
     {1, SIGNED, "T", "abs($0)", "magnitude($0)", NO_NUMBER},
-    {12, INTEGER, "I", "@T($0)", "$0", NO_NUMBER},
+    {12, INTEGER, "I", "@T($0)", "(u64)$0", NO_NUMBER},
     {3, SIGNED, "F", "@T($0)", "$0", NO_NUMBER},
     {2, UNSIGNED, "F", "@T(abs($0))", "fabs($0)", NO_NUMBER},
 
