@@ -14,7 +14,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { ORDER = 256, BLOCKS = 1 << 16, ROWS = 1024, ROW_LENGTH = 4096 };
+enum { ORDER = 240, BLOCKS = 1 << 16, ROWS = 1024, ROW_LENGTH = 4096 };
 
 typedef struct Block {
     uint16_t scale;

@@ -11,7 +11,8 @@ enum { SCRATCH_BASE_SGPR = 102, HWREG_STATE_PRIV = 4, HWREG_EXCP_FLAG_PRIV = 17,
 #define ORDINARY_SCALARS SCALARS_BELOW(REGISTER_NULL)
 #define EVEN_SCALARS (~(ScalarSet)0 / 3)
 
-static void report_lane(Wave *wave, int lane, const Step *earlier, const char *note, const char *message)
+__attribute__((cold)) static void report_lane(Wave *wave, int lane, const Step *earlier, const char *note,
+                                              const char *message)
 {
     Conflict conflict = {.kind = REPORT_HAZARD, .lane = lane};
 
@@ -41,6 +42,7 @@ void hazards_start(Wave *wave)
         wave->launch->target->hazards & (wave->size == MAX_LANES ? UINT32_MAX : ~(uint32_t)WAVE64_ONLY);
     hazards->previous = NULL;
     hazards->valu_count = hazards->drained_count = hazards->last_transcendental = hazards->clause_left = 0;
+    hazards->is_alert = applies(wave, WAVE64_ONLY);
     hazards->wrote_exec = hazards->has_accessed_memory = false;
     hazards->unsettled.by_salu = hazards->unsettled.by_valu = 0;
     hazards->sensitive = applies(wave, HAZARD_SCRATCH_BASE) ? (ScalarSet)3 << SCRATCH_BASE_SGPR : 0;
@@ -124,6 +126,14 @@ static void check_partial_forwarding(Wave *wave, const Step *step)
                        "wait for va_vdst 0");
 }
 
+static bool follows_transcendental(const Wave *wave)
+{
+    const Hazards *hazards = &wave->hazards;
+
+    return hazards->last_transcendental &&
+           hazards->valu_count - hazards->last_transcendental <= TRANS_USE_REACH;
+}
+
 static void check_valu(Wave *wave, const Step *step)
 {
     Hazards *hazards = &wave->hazards;
@@ -132,8 +142,7 @@ static void check_valu(Wave *wave, const Step *step)
     if (step->is_permlane && latest && opcode_is(latest->instruction.opcode, ISA_WRITES_EXEC))
         report(wave, latest, "this is the v_cmpx",
                "VcmpxPermlane: v_permlane follows v_cmpx; put a v_mov between");
-    if (hazards->last_transcendental &&
-        hazards->valu_count - hazards->last_transcendental <= TRANS_USE_REACH) {
+    if (follows_transcendental(wave)) {
         if (applies(wave, HAZARD_TRANS_USE))
             check_transcendental_use(wave, step);
         if (applies(wave, HAZARD_TRANS_COEXECUTION))
@@ -141,15 +150,14 @@ static void check_valu(Wave *wave, const Step *step)
     }
     if (applies(wave, HAZARD_PARTIAL_FORWARDING))
         check_partial_forwarding(wave, step);
-    hazards->valu[hazards->valu_count++ % VALU_HISTORY] = (PastValu){step, hazards->wrote_exec};
-    hazards->wrote_exec = false;
+    hazards_note_valu(hazards, step);
     if (is_transcendental(step))
         hazards->last_transcendental = hazards->valu_count;
 }
 
 /* Scalar registers: VALUReadSGPR, VALUMaskWrite and the scratch base differ in which are sensitive. */
 
-static void check_settled(Wave *wave, const Step *step)
+__attribute__((noinline)) static void check_settled(Wave *wave, const Step *step)
 {
     Unsettled *unsettled = &wave->hazards.unsettled;
     ScalarSet reads = step->scalar_reads, by_salu = reads & unsettled->by_salu;
@@ -205,7 +213,7 @@ static ScalarSet mask_read(const Step *step)
     return 0;
 }
 
-static void track_scalars(Wave *wave, const Step *step)
+void hazards_track_scalars(Wave *wave, const Step *step)
 {
     Hazards *hazards = &wave->hazards;
     ScalarSet reads = step->scalar_reads & ORDINARY_SCALARS;
@@ -401,7 +409,7 @@ static void check_scratch_base(Wave *wave)
                "va_sdst 0");
 }
 
-void hazards_check(Wave *wave, const Step *step)
+void hazards_check_closely(Wave *wave, const Step *step)
 {
     Hazards *hazards = &wave->hazards;
 
@@ -422,8 +430,8 @@ void hazards_check(Wave *wave, const Step *step)
     if (step->unit == UNIT_VECTOR_MEMORY || step->unit == UNIT_SCALAR_MEMORY)
         hazards->unsettled.by_salu = hazards->unsettled.by_valu = 0;
     else if (step->scalar_reads | step->scalar_writes || step->reads_literal)
-        track_scalars(wave, step);
-    hazards->previous = step;
+        hazards_track_scalars(wave, step);
+    hazards->is_alert = hazards->clause_left || applies(wave, WAVE64_ONLY) || follows_transcendental(wave);
 }
 
 /* One instruction by itself */
@@ -444,6 +452,29 @@ static bool overlaps_any(const Operand *result, const Operand *sources)
     return overlap(result, &sources[0]) || overlap(result, &sources[1]) || overlap(result, &third);
 }
 
+static unsigned classify(const Wave *wave, const Step *step)
+{
+    Opcode opcode = step->instruction.opcode;
+    bool involves_scalars = applies(wave, HAZARD_VALU_READ_SGPR | HAZARD_SCRATCH_BASE) &&
+                            (step->scalar_reads | step->scalar_writes) & ORDINARY_SCALARS;
+    unsigned scalars = involves_scalars ? HAZARD_CLASS_SCALARS : 0;
+
+    if (step->is_permlane || step->reads_scratch_base || is_transcendental(step))
+        return HAZARD_CLASS_RISKY;
+    switch (step->unit) {
+    case UNIT_VECTOR_ALU: return HAZARD_CLASS_VALU | scalars;
+    case UNIT_SCALAR_ALU:
+        return opcode_info(opcode)->immediate == IMMEDIATE_HWREG ? HAZARD_CLASS_RISKY : scalars;
+    case UNIT_BRANCH: return scalars;
+    case UNIT_LDS: return applies(wave, HAZARD_TRANS_USE) ? HAZARD_CLASS_RISKY : 0;
+    case UNIT_BOOKKEEPING:
+        return opcode == S_DELAY_ALU || (step->execute == waits_execute && opcode != S_WAIT_IDLE)
+                   ? 0
+                   : HAZARD_CLASS_RISKY;
+    default: return HAZARD_CLASS_RISKY;
+    }
+}
+
 void hazards_prepare(Wave *wave, Step *step)
 {
     const Instruction *instruction = &step->instruction;
@@ -456,6 +487,7 @@ void hazards_prepare(Wave *wave, Step *step)
     for (unsigned i = 0; i < MAX_SLOTS && step->unit == UNIT_VECTOR_ALU; i++)
         step->reads_literal |= instruction->src[i].kind == OPERAND_CONSTANT && info->src[i] != SLOT_NONE &&
                                !constant_is_inline(info->src[i], instruction->src[i].value);
+    step->hazard_class = (uint8_t)classify(wave, step);
     if (is_wide_mad && applies(wave, HAZARD_MAD_FORWARDING) &&
         overlaps_any(&instruction->dst[0], instruction->src))
         report(wave, NULL, NULL, "MAD forwarding: the destination overlaps a source; allocate them apart");

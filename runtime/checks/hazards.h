@@ -21,6 +21,7 @@ typedef struct Unsettled {
 
 typedef struct Hazards {
     uint32_t rules; /* those of the target that apply in this wave size */
+    bool is_alert;  /* any instruction may break a rule now */
     const Step *previous;
 
     PastValu valu[VALU_HISTORY];
@@ -42,8 +43,31 @@ void hazards_start(Wave *wave);
 /* The rules that one instruction can break by itself. */
 void hazards_prepare(Wave *wave, Step *step);
 
+/* Most instructions can neither break a rule nor set one off, unless the wave is alert. */
+enum { HAZARD_CLASS_VALU = 1, HAZARD_CLASS_SCALARS = 2, HAZARD_CLASS_RISKY = 4 };
+
+void hazards_check_closely(Wave *wave, const Step *step);
+void hazards_track_scalars(Wave *wave, const Step *step);
+
+static inline void hazards_note_valu(Hazards *hazards, const Step *step)
+{
+    hazards->valu[hazards->valu_count++ % VALU_HISTORY] = (PastValu){step, hazards->wrote_exec};
+    hazards->wrote_exec = false;
+}
+
 /* Before each instruction. */
-void hazards_check(Wave *wave, const Step *step);
+static inline void hazards_check(Wave *wave, Hazards *hazards, const Step *step)
+{
+    if (hazards->is_alert || step->hazard_class & HAZARD_CLASS_RISKY) {
+        hazards_check_closely(wave, step);
+    } else {
+        if (step->hazard_class & HAZARD_CLASS_VALU)
+            hazards_note_valu(hazards, step);
+        if (step->hazard_class & HAZARD_CLASS_SCALARS)
+            hazards_track_scalars(wave, step);
+    }
+    hazards->previous = step;
+}
 
 /* A lane's VGPR and SGPR parts of a scratch address carry out of bit 1 when added. */
 void hazards_scratch_carry(Wave *wave, int lane);

@@ -61,16 +61,21 @@ typedef struct Races {
     uint64_t forwarded[1 << CHANNEL_BITS]; /* what each channel's writers had acquired */
 } Races;
 
-/* The access being checked. */
+/* The access being checked. Times are held as the least stamp of that time. */
 typedef struct Probe {
     Wave *wave;
     Races *races;
     const MemoryAccess *access;
     Role role;
-    uint64_t earliest; /* stamps from before this time are of another group's LDS */
-    uint32_t invocation;
+    Stamp earliest; /* before this, stamps are empty or of another group's LDS */
+    Stamp group, barrier, subgroup_barrier;
     Stamp stamp;
 } Probe;
+
+static Stamp stamp_at(uint64_t time)
+{
+    return time << (SITE_BITS + INVOCATION_BITS);
+}
 
 static uint64_t time_of(Stamp stamp)
 {
@@ -141,8 +146,8 @@ static void synchronize(const Probe *probe, uint64_t address)
 {
     Races *races = probe->races;
     unsigned channel = (unsigned)(hash_mix(0, address) >> (64 - CHANNEL_BITS));
-    Acquired *acquired = &races->acquired[probe->invocation];
-    uint32_t *index = &races->release_of[probe->invocation];
+    Acquired *acquired = &races->acquired[invocation_of(probe->stamp)];
+    uint32_t *index = &races->release_of[invocation_of(probe->stamp)];
 
     races->has_atomics = true;
     races->now++;
@@ -159,7 +164,7 @@ static void synchronize(const Probe *probe, uint64_t address)
     Release *release = &races->releases.items[*index - 1];
 
     *release = (Release){races->now, races->barrier_time, races->subgroup_times[probe->wave->index],
-                         release->channels | only_lane(channel), probe->invocation};
+                         release->channels | only_lane(channel), invocation_of(probe->stamp)};
     races->forwarded[channel] |= acquired->channels;
 }
 
@@ -180,7 +185,7 @@ static uint32_t group_at(const Races *races, uint64_t time)
 static bool is_ordered_by_atomics(const Probe *probe, Stamp earlier)
 {
     const Races *races = probe->races;
-    Acquired acquired = races->acquired[probe->invocation];
+    Acquired acquired = races->acquired[invocation_of(probe->stamp)];
     uint64_t time = time_of(earlier);
     uint32_t invocation = invocation_of(earlier), wave_size = probe->wave->size;
 
@@ -207,16 +212,13 @@ typedef enum Distance { ORDERED, OTHER_LANE, OTHER_WAVE, OTHER_GROUP } Distance;
 
 static inline Distance distance_of(const Probe *probe, Stamp earlier)
 {
-    const Races *races = probe->races;
-    uint64_t time = time_of(earlier);
+    uint32_t difference = invocation_of(earlier ^ probe->stamp);
 
-    if (time < races->barrier_time)
-        return time >= probe->earliest && time < races->group_time ? OTHER_GROUP : ORDERED;
-    if (invocation_of(earlier) == probe->invocation)
-        return ORDERED;
-    if ((invocation_of(earlier) ^ probe->invocation) >= probe->wave->size)
+    if (earlier < probe->barrier)
+        return earlier >= probe->earliest && earlier < probe->group ? OTHER_GROUP : ORDERED;
+    if (difference >= probe->wave->size)
         return OTHER_WAVE;
-    return time < races->subgroup_times[probe->wave->index] ? ORDERED : OTHER_LANE;
+    return !difference || earlier < probe->subgroup_barrier ? ORDERED : OTHER_LANE;
 }
 
 static void report_race(const Probe *probe, Stamp earlier, uint32_t offset)
@@ -227,7 +229,7 @@ static void report_race(const Probe *probe, Stamp earlier, uint32_t offset)
     const Site *site = site_of(probe->races, earlier);
     uint32_t other = invocation_of(earlier);
     Conflict conflict = {REPORT_RACE,
-                         (int)(probe->invocation % wave->size),
+                         (int)(invocation_of(probe->stamp) % wave->size),
                          "this is the other access",
                          {site->place, group_at(probe->races, time_of(earlier)), other / wave->size,
                           (int)(other % wave->size)}};
@@ -240,16 +242,19 @@ static void report_race(const Probe *probe, Stamp earlier, uint32_t offset)
                         neighbours[distance_of(probe, earlier)]);
 }
 
+/* The probe comes by value, so that the caller's can stay in registers. */
+__attribute__((noinline)) static void examine(Probe probe, Stamp earlier, uint32_t offset)
+{
+    bool both_read = probe.access->kind == ACCESS_LOAD && site_of(probe.races, earlier)->kind == ACCESS_LOAD;
+
+    if (!both_read && !is_ordered_by_atomics(&probe, earlier))
+        report_race(&probe, earlier, offset);
+}
+
 static inline void compare(const Probe *probe, Stamp earlier, uint32_t offset)
 {
-    if (distance_of(probe, earlier) == ORDERED)
-        return;
-
-    bool both_read =
-        probe->access->kind == ACCESS_LOAD && site_of(probe->races, earlier)->kind == ACCESS_LOAD;
-
-    if (!both_read && !is_ordered_by_atomics(probe, earlier))
-        report_race(probe, earlier, offset);
+    if (distance_of(probe, earlier) != ORDERED)
+        examine(*probe, earlier, offset);
 }
 
 /* Granules */
@@ -279,24 +284,16 @@ static void split_granules(Arena *arena, RacePage *page)
     }
 }
 
-static inline void touch_granule(const Probe *probe, const RacePage *page, size_t granule, uint32_t offset)
+static inline void compare_pair(const Probe *probe, const Stamp *pairs, size_t granule, uint32_t offset)
 {
-    Stamp *writes = page->stamps[ROLE_WRITE];
-
-    if (writes)
-        compare(probe, writes[granule], offset);
-    for (Role role = ROLE_READ; role < ROLE_COUNT; role++) {
-        if (page->stamps[role] && role != probe->role) {
-            compare(probe, page->stamps[role][2 * granule], offset);
-            compare(probe, page->stamps[role][2 * granule + 1], offset);
-        }
+    if (pairs) {
+        compare(probe, pairs[2 * granule], offset);
+        compare(probe, pairs[2 * granule + 1], offset);
     }
-    if (probe->role == ROLE_WRITE) {
-        writes[granule] = probe->stamp;
-        return;
-    }
+}
 
-    Stamp *latest = &page->stamps[probe->role][2 * granule], *farthest = latest + 1;
+static inline void remember(const Probe *probe, Stamp *latest, Stamp *farthest)
+{
     Distance distance = distance_of(probe, *latest);
 
     if (distance != ORDERED && distance >= distance_of(probe, *farthest))
@@ -304,20 +301,64 @@ static inline void touch_granule(const Probe *probe, const RacePage *page, size_
     *latest = probe->stamp;
 }
 
-static inline void touch(const Probe *probe, RacePage *pages, uint32_t start, uint32_t end)
+/* Each of the lanes touches the granule at its offset plus `addend`, which lies in the page. */
+__attribute__((always_inline)) static inline void touch_in_role(Probe probe, Role role, RacePage page,
+                                                                LaneSet lanes, uint32_t addend)
+{
+    const uint32_t *offsets = probe.access->offsets;
+    Stamp first_lane = probe.stamp;
+    uint32_t previous = UINT32_MAX, repeats = 0;
+
+    FOR_EACH_LANE (lane, lanes) {
+        uint32_t offset = offsets[lane] + addend;
+        size_t granule = offset % PAGE_BYTES >> (WORD_SHIFT - page.splits);
+
+        /* Two lanes stand for any number that read one place. */
+        repeats = offset == previous ? repeats + 1 : 0;
+        previous = offset;
+        if (role == ROLE_READ && repeats >= 2 && !probe.races->has_atomics)
+            continue;
+        probe.stamp = first_lane + lane;
+        if (page.stamps[ROLE_WRITE])
+            compare(&probe, page.stamps[ROLE_WRITE][granule], offset);
+        if (role != ROLE_READ)
+            compare_pair(&probe, page.stamps[ROLE_READ], granule, offset);
+        if (role != ROLE_ATOMIC)
+            compare_pair(&probe, page.stamps[ROLE_ATOMIC], granule, offset);
+        if (role == ROLE_WRITE)
+            page.stamps[role][granule] = probe.stamp;
+        else
+            remember(&probe, &page.stamps[role][2 * granule], &page.stamps[role][2 * granule + 1]);
+    }
+}
+
+/* Each of the lanes touches `unit` aligned bytes, at its offset plus `addend`. */
+static void touch(const Probe *probe, RacePage *pages, LaneSet lanes, uint32_t addend, uint32_t unit)
 {
     Arena *arena = &probe->wave->worker->arena;
+    const uint32_t *offsets = probe->access->offsets;
 
-    for (uint32_t at = start; at < end;) {
-        RacePage *page = &pages[at >> PAGE_SHIFT];
+    for (LaneSet in_page; lanes; lanes &= ~in_page) {
+        uint32_t index = (offsets[trailing_zeros(lanes)] + addend) >> PAGE_SHIFT,
+                 start = (index << PAGE_SHIFT) - addend;
+        RacePage *page = &pages[index];
 
-        while ((start | end) & (3U >> page->splits))
+        in_page = lanes_between(lanes, offsets, start, start + PAGE_BYTES - 1);
+        while (4U >> page->splits > unit)
             split_granules(arena, page);
         if (!page->stamps[probe->role])
             page->stamps[probe->role] =
                 ARENA_ARRAY(arena, Stamp, granule_count(page) * stamps_per_granule(probe->role));
-        touch_granule(probe, page, at % PAGE_BYTES >> (WORD_SHIFT - page->splits), at);
-        at += 4U >> page->splits;
+
+        /* Each role gets a loop of its own. */
+        for (uint32_t at = addend; at < addend + unit; at += 4U >> page->splits) {
+            if (probe->role == ROLE_READ)
+                touch_in_role(*probe, ROLE_READ, *page, in_page, at);
+            else if (probe->role == ROLE_WRITE)
+                touch_in_role(*probe, ROLE_WRITE, *page, in_page, at);
+            else
+                touch_in_role(*probe, ROLE_ATOMIC, *page, in_page, at);
+        }
     }
 }
 
@@ -336,16 +377,36 @@ static uint64_t site_number(Wave *wave, AccessKind kind)
     return *number - 1;
 }
 
+static void check_lanes(Probe *probe, RacePage *pages, LaneSet lanes, uint64_t site)
+{
+    const MemoryAccess *access = probe->access;
+    uint32_t low_bits = access->size | 4;
+
+    FOR_EACH_LANE (lane, lanes)
+        low_bits |= access->offsets[lane];
+    probe->stamp =
+        stamp_at(probe->races->now) | site << INVOCATION_BITS | probe->wave->index * probe->wave->size;
+    for (uint32_t at = 0, unit = low_bits & -low_bits; at < access->size; at += unit)
+        touch(probe, pages, lanes, at, unit);
+}
+
 void race_access(Wave *wave, const MemoryAccess *access)
 {
     Races *races = wave->worker->races;
     Region *region = access->region;
     bool is_atomic = access->kind == ACCESS_ATOMIC || races->announced[wave->index];
-    Probe probe = {wave, races, access,
-                   is_atomic                     ? ROLE_ATOMIC
-                   : access->kind == ACCESS_LOAD ? ROLE_READ
-                                                 : ROLE_WRITE,
-                   .earliest = region ? 1 : races->group_time};
+    Probe probe = {
+        .wave = wave,
+        .races = races,
+        .access = access,
+        .role = is_atomic                     ? ROLE_ATOMIC
+                : access->kind == ACCESS_LOAD ? ROLE_READ
+                                              : ROLE_WRITE,
+        .earliest = stamp_at(region ? 1 : races->group_time),
+        .group = stamp_at(races->group_time),
+        .barrier = stamp_at(races->barrier_time),
+        .subgroup_barrier = stamp_at(races->subgroup_times[wave->index]),
+    };
 
     races->announced[wave->index] = false;
     if (region && region->memory.read_only && access->kind == ACCESS_LOAD)
@@ -354,16 +415,16 @@ void race_access(Wave *wave, const MemoryAccess *access)
         region->race_pages =
             ARENA_ARRAY(&wave->worker->arena, RacePage, divide_up(region->memory.size, PAGE_BYTES));
 
+    RacePage *pages = region ? region->race_pages : races->lds_pages;
     uint64_t site = site_number(wave, access->kind);
 
-    FOR_EACH_LANE(lane, access->lanes)
-    {
-        uint32_t offset = access->offsets[lane];
-
-        probe.invocation = wave->index * wave->size + (uint32_t)lane;
-        probe.stamp = (races->now << SITE_BITS | site) << INVOCATION_BITS | probe.invocation;
-        touch(&probe, region ? region->race_pages : races->lds_pages, offset, offset + access->size);
-        if (is_atomic)
-            synchronize(&probe, (region ? region->memory.address : 0) + offset);
+    if (!is_atomic) {
+        check_lanes(&probe, pages, access->lanes, site);
+        return;
+    }
+    FOR_EACH_LANE (lane, access->lanes) {
+        check_lanes(&probe, pages, only_lane(lane), site);
+        probe.stamp += lane;
+        synchronize(&probe, (region ? region->memory.address : 0) + access->offsets[lane]);
     }
 }

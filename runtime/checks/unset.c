@@ -16,33 +16,12 @@ typedef struct Origin {
 } Origin;
 
 typedef struct Unset {
+    Wave *wave;
     LaneSet shadows[REGISTER_COUNT][2]; /* a scalar register has its 32 bits in the first */
     Origin origins[REGISTER_COUNT];
     uint8_t *scratch; /* for each byte: 0 if it is set, else 1 + Source */
     Origin latest;    /* of the last unset source that the current instruction read */
-    bool is_dirty;    /* whether any shadow may be set */
 } Unset;
-
-void unset_start_group(Worker *worker)
-{
-    const Launch *launch = worker->launch;
-    size_t scratch_bytes = (size_t)launch->scratch_bytes * launch->wave_size;
-
-    if (!worker->lds_unset)
-        worker->lds_unset = ARENA_UNSET_ARRAY(&worker->arena, uint8_t, launch->lds_bytes + 1);
-    memset(worker->lds_unset, 1 + SOURCE_LDS, launch->lds_bytes);
-    for (Wave *wave = worker->waves; wave < worker->waves + launch->wave_count; wave++) {
-        if (!wave->unset) {
-            wave->unset = ARENA_NEW(&worker->arena, Unset);
-            wave->unset->scratch = ARENA_UNSET_ARRAY(&worker->arena, uint8_t, scratch_bytes + 1);
-        }
-        if (wave->unset->is_dirty)
-            memset(wave->unset->shadows, 0,
-                   (REGISTER_V0 + launch->dispatch->kernel->vgpr_count) * sizeof *wave->unset->shadows);
-        wave->unset->is_dirty = false;
-        memset(wave->unset->scratch, 1 + SOURCE_SCRATCH, scratch_bytes);
-    }
-}
 
 /* Shadows */
 
@@ -63,11 +42,13 @@ static uint64_t scalar_shadow(Unset *unset, const Operand *operand)
 
 static void write_shadow(Unset *unset, unsigned number, unsigned half, uint64_t changed, uint64_t shadow)
 {
-    unset->shadows[number][half] = (unset->shadows[number][half] & ~changed) | (shadow & changed);
-    if (shadow & changed) {
+    LaneSet *halves = unset->shadows[number];
+
+    unset->wave->unset_count -= (halves[0] | halves[1]) != 0;
+    halves[half] = (halves[half] & ~changed) | (shadow & changed);
+    unset->wave->unset_count += unset->wave->is_unset[number] = halves[0] | halves[1];
+    if (shadow & changed)
         unset->origins[number] = unset->latest;
-        unset->is_dirty = true;
-    }
 }
 
 static void set_scalar(Unset *unset, const Operand *operand, uint64_t shadow)
@@ -88,6 +69,26 @@ static void set_half(Unset *unset, unsigned number, unsigned half, LaneSet lanes
 {
     write_shadow(unset, number, half, lanes, shadow);
     write_shadow(unset, number, !half, lanes & ~shadow, 0);
+}
+
+void unset_start_group(Worker *worker)
+{
+    const Launch *launch = worker->launch;
+    size_t scratch_bytes = (size_t)launch->scratch_bytes * launch->wave_size;
+
+    if (!worker->lds_unset)
+        worker->lds_unset = ARENA_UNSET_ARRAY(&worker->arena, uint8_t, launch->lds_bytes + 1);
+    memset(worker->lds_unset, 1 + SOURCE_LDS, launch->lds_bytes);
+    for (Wave *wave = worker->waves; wave < worker->waves + launch->wave_count; wave++) {
+        if (!wave->unset) {
+            wave->unset = ARENA_NEW(&worker->arena, Unset);
+            wave->unset->wave = wave;
+            wave->unset->scratch = ARENA_UNSET_ARRAY(&worker->arena, uint8_t, scratch_bytes + 1);
+        }
+        for (uint32_t number = 0; wave->unset_count; number++)
+            set_vector(wave->unset, number, UINT64_MAX, 0);
+        memset(wave->unset->scratch, 1 + SOURCE_SCRATCH, scratch_bytes);
+    }
 }
 
 static void report(Wave *wave, LaneSet lanes, const char *use)
@@ -139,8 +140,8 @@ static LaneSet follow_dpp(const Wave *wave, const Step *step, LaneSet shadow, La
         uint32_t fed;
 
         *written |= (LaneSet)vector_dpp_lanes(step, wave_exec(wave), first, &fed) << first;
-        FOR_EACH_LANE(lane, fed)
-        moved |= (LaneSet)has_lane(shadow, first + step->plan->from[lane]) << (first + lane);
+        FOR_EACH_LANE (lane, fed)
+            moved |= (LaneSet)has_lane(shadow, first + step->plan->from[lane]) << (first + lane);
     }
     return moved;
 }
@@ -206,8 +207,8 @@ void unset_gather(Wave *wave, unsigned to, unsigned from, const uint8_t *sources
 {
     LaneSet before = read_shadow(wave->unset, from, 0), after = 0;
 
-    FOR_EACH_LANE(lane, before ? written : 0)
-    after |= (LaneSet)(sources[lane] < MAX_LANES && has_lane(before, sources[lane])) << lane;
+    FOR_EACH_LANE (lane, before ? written : 0)
+        after |= (LaneSet)(sources[lane] < MAX_LANES && has_lane(before, sources[lane])) << lane;
     set_vector(wave->unset, to, written, after);
 }
 
@@ -281,13 +282,26 @@ static void follow_memory(Wave *wave, const Step *step)
         set_vector(wave->unset, step->registers[i], step->registers[i] >= REGISTER_V0 ? exec : UINT64_MAX, 0);
 }
 
+/* A quick answer for the usual case. It may be a false no. */
+static bool is_all_set(const MemoryAccess *access, const uint8_t *flags, unsigned word)
+{
+    uint32_t any = 0, found;
+
+    if (access->size < sizeof found || access->lanes != UINT32_MAX)
+        return false;
+    FOR_EACH_ROW_LANE (lane) {
+        memcpy(&found, flags + 4 * word + access->offsets[lane], sizeof found);
+        any |= found;
+    }
+    return !any;
+}
+
 static void load_shadow(Wave *wave, const MemoryAccess *access, const uint8_t *flags, unsigned word)
 {
     Opcode opcode = wave->step->instruction.opcode;
     LaneSet shadow = 0;
 
-    FOR_EACH_LANE(lane, access->lanes)
-    {
+    FOR_EACH_LANE (lane, is_all_set(access, flags, word) ? 0 : access->lanes) {
         const uint8_t *first = flags + access->offsets[lane] + 4 * word;
         uint32_t found = first[0];
 
@@ -315,8 +329,7 @@ static void store_shadow(Wave *wave, const MemoryAccess *access, uint8_t *flags,
     LaneSet shadow =
         access->space == SPACE_SCRATCH ? read_shadow(wave->unset, access->data + word, is_high) : 0;
 
-    FOR_EACH_LANE(lane, access->lanes)
-    {
+    FOR_EACH_LANE (lane, access->lanes) {
         uint8_t *first = flags + access->offsets[lane] + 4 * word;
         int flag = has_lane(shadow, lane) ? 1 + (int)wave->unset->latest.source : 0;
 
@@ -346,16 +359,11 @@ void unset_variable(Wave *wave, const MemoryAccess *access)
     set_vector(wave->unset, access->result, access->lanes, UINT64_MAX);
 }
 
-void unset_step(Wave *wave, const Step *step)
+void unset_follow(Wave *wave, const Step *step)
 {
     Unset *unset = wave->unset;
     Opcode opcode = step->instruction.opcode;
-    uint64_t involved = 0;
 
-    for (unsigned i = 0; unset->is_dirty && i < step->register_count; i++)
-        involved |= unset->shadows[step->registers[i]][0] | unset->shadows[step->registers[i]][1];
-    if (!involved)
-        return;
     if (step->plan)
         follow_plan(wave, step);
     else if (opcode == V_READLANE_B32 || opcode == V_READFIRSTLANE_B32 || opcode == V_WRITELANE_B32)

@@ -6,8 +6,18 @@
 
 void unset_start_group(Worker *worker);
 
+void unset_follow(Wave *wave, const Step *step);
+
 /* Before each instruction. */
-void unset_step(Wave *wave, const Step *step);
+static inline void unset_step(Wave *wave, const Step *step)
+{
+    bool is_involved = false;
+
+    for (unsigned i = 0; wave->unset_count && i < step->register_count; i++)
+        is_involved |= wave->is_unset[step->registers[i]];
+    if (is_involved)
+        unset_follow(wave, step);
+}
 
 /* An access to LDS or scratch; and a load from the port of an unset variable's value. */
 void unset_access(Wave *wave, const MemoryAccess *access);

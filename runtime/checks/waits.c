@@ -49,7 +49,7 @@ const Step *waits_latest(const Wave *wave, Counter counter, Family family)
 
 /* Issuing and retiring */
 
-static void hold_registers(Waits *waits, const Step *step, Counter counter, int change)
+static inline void hold_registers(Waits *waits, const Step *step, Counter counter, int change)
 {
     if (counter != COUNTER_X) {
         for (unsigned i = step->read_count; i < step->register_count; i++)
@@ -85,8 +85,7 @@ void waits_issue(Wave *wave, const Step *step)
 {
     Pending entry = {step, wave->step_count, wave->timing ? profile_finish(wave, step) : 0};
 
-    FOR_EACH_LANE(counter, step->queues)
-    {
+    FOR_EACH_LANE (counter, step->queues) {
         Queue *queue = &wave->waits.queues[counter];
 
         /* The hardware stalls rather than let a counter overflow, which proves the oldest done if in order.
@@ -123,22 +122,22 @@ static void wait_for(Wave *wave, Counter counter, uint32_t left)
 
     if (left == 0 || (!is_mixed && is_in_order(wave, counter) && is_in_order(wave, partner))) {
         retire(wave, counter, left);
-        retire(wave, partner, left);
+        if (partner != counter)
+            retire(wave, partner, left);
     }
 }
 
 void waits_execute(Wave *wave, const Step *step)
 {
-    for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
-        if (step->wait.count[counter] != NO_WAIT)
-            wait_for(wave, counter, step->wait.count[counter]);
+    FOR_EACH_LANE (counter, step->wait.counters)
+        wait_for(wave, counter, step->wait.counts.count[counter]);
 }
 
 void waits_end(Wave *wave)
 {
     for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
         retire(wave, counter, 0);
-    wave->waits.store_count = 0;
+    wave->waits.log_count = 0;
 }
 
 /* Registers */
@@ -206,74 +205,81 @@ void waits_check_closely(Wave *wave, const Step *step)
         waits_check_register(wave, step->registers[i], i >= step->read_count);
 }
 
-/* Stores and barriers */
+/* Barriers */
 
 void waits_start_group(Worker *worker)
 {
     worker->unpublished.passed.count = worker->unpublished.arriving.count = 0;
 }
 
-static bool is_unfinished(const Wave *wave, const LoggedStore *store)
+static bool is_unfinished(const Wave *wave, const LoggedAccess *earlier)
 {
-    Counter counter = store->access.space == SPACE_LDS ? COUNTER_DS
-                      : store->access.result           ? COUNTER_LOAD
-                                                       : COUNTER_STORE;
+    Counter counter = earlier->access.space == SPACE_LDS ? COUNTER_DS
+                      : earlier->access.result           ? COUNTER_LOAD
+                                                         : COUNTER_STORE;
     const Queue *queue = &wave->waits.queues[counter];
 
-    return length_of(queue) && entry_aged(queue, length_of(queue) - 1)->serial <= store->serial;
+    return length_of(queue) && entry_aged(queue, length_of(queue) - 1)->serial <= earlier->serial;
 }
 
 void waits_reach_barrier(Wave *wave)
 {
     Worker *worker = wave->worker;
 
-    for (uint32_t i = 0; i < MIN(wave->waits.store_count, STORE_LOG_CAPACITY); i++)
-        if (is_unfinished(wave, &wave->waits.stores[i]))
-            VECTOR_PUSH(&worker->arena, &worker->unpublished.arriving, wave->waits.stores[i]);
-    wave->waits.store_count = 0;
+    for (uint32_t i = 0; i < MIN(wave->waits.log_count, LOG_CAPACITY); i++)
+        if (is_unfinished(wave, &wave->waits.log[i]))
+            VECTOR_PUSH(&worker->arena, &worker->unpublished.arriving, wave->waits.log[i]);
+    wave->waits.log_count = 0;
 }
 
 void waits_pass_barrier(Worker *worker)
 {
-    Unpublished *stores = &worker->unpublished;
+    Unpublished *unpublished = &worker->unpublished;
 
-    stores->passed.count = 0;
-    for (uint32_t i = 0; i < stores->arriving.count; i++)
-        VECTOR_PUSH(&worker->arena, &stores->passed, stores->arriving.items[i]);
-    stores->arriving.count = 0;
+    unpublished->passed.count = 0;
+    for (uint32_t i = 0; i < unpublished->arriving.count; i++)
+        VECTOR_PUSH(&worker->arena, &unpublished->passed, unpublished->arriving.items[i]);
+    unpublished->arriving.count = 0;
 }
 
-static void check_published(Wave *wave, const MemoryAccess *access, const LoggedStore *store)
+static void check_published(Wave *wave, const MemoryAccess *access, const LoggedAccess *earlier)
 {
-    FOR_EACH_LANE(writer, store->access.lanes)
-    {
-        uint32_t start = store->access.offsets[writer];
+    FOR_EACH_LANE (lane, earlier->access.lanes) {
+        uint32_t start = earlier->access.offsets[lane];
         LaneSet overlapping =
             lanes_between(access->lanes, access->offsets, start - MIN(start, access->size - 1),
-                          start + store->access.size - 1);
+                          start + earlier->access.size - 1);
         Conflict conflict = {REPORT_WAIT, (int)trailing_zeros(overlapping),
                              "no wait came between this and the barrier",
-                             (Event){store->step->place, wave->worker->group, store->wave, (int)writer}};
+                             (Event){earlier->step->place, wave->worker->group, earlier->wave, (int)lane}};
 
         if (overlapping && findings_is_new(wave, &conflict))
             findings_report(wave, &conflict, "a %s at offset %u of %s meets another wave's unfinished %s",
                             access_kind_name(access->kind), access->offsets[conflict.lane],
-                            access_target_name(access), access_kind_name(store->access.kind));
+                            access_target_name(access), access_kind_name(earlier->access.kind));
     }
 }
 
 void waits_access(Wave *wave, const MemoryAccess *access)
 {
-    const Unpublished *stores = &wave->worker->unpublished;
+    const Unpublished *unpublished = &wave->worker->unpublished;
 
-    for (uint32_t i = 0; i < stores->passed.count; i++) {
-        const LoggedStore *store = &stores->passed.items[i];
-        bool both_atomic = access->kind == ACCESS_ATOMIC && store->access.kind == ACCESS_ATOMIC;
+    for (uint32_t i = 0; i < unpublished->passed.count; i++) {
+        const LoggedAccess *earlier = &unpublished->passed.items[i];
+        bool commutes = access->kind == earlier->access.kind && access->kind != ACCESS_STORE;
 
-        if (store->wave != wave->index && store->access.region == access->region && !both_atomic)
-            check_published(wave, access, store);
+        if (earlier->wave != wave->index && earlier->access.region == access->region && !commutes)
+            check_published(wave, access, earlier);
     }
-    if (access->kind != ACCESS_LOAD)
-        wave->waits.stores[wave->waits.store_count++ % STORE_LOG_CAPACITY] =
-            (LoggedStore){wave->step, wave->step_count, wave->index, *access};
+    if (access->kind == ACCESS_LOAD && access->space != SPACE_LDS)
+        return;
+
+    LoggedAccess *entry = &wave->waits.log[wave->waits.log_count++ % LOG_CAPACITY];
+
+    entry->step = wave->step;
+    entry->serial = wave->step_count;
+    entry->wave = wave->index;
+    memcpy(&entry->access, access, offsetof(MemoryAccess, offsets[ROW_LANES]));
+    if (wave->size > ROW_LANES)
+        entry->access = *access;
 }

@@ -2,13 +2,13 @@
  *
  * The emulator makes an access at once, but treats it as unfinished until a wait proves otherwise. Until then
  * its destination is not to be touched; with xcnt its sources are not to be overwritten; and a barrier does
- * not show what it stored to other waves. */
+ * not order it with the accesses of other waves. */
 #ifndef WAVECC_RUNTIME_CHECKS_WAITS_H
 #define WAVECC_RUNTIME_CHECKS_WAITS_H
 
 #include "runtime/emulator/access.h"
 
-enum { QUEUE_CAPACITY = 128, STORE_LOG_CAPACITY = 32 };
+enum { QUEUE_CAPACITY = 128, LOG_CAPACITY = 32 };
 
 typedef struct Pending {
     const Step *step;
@@ -21,12 +21,12 @@ typedef struct Queue {
     Pending entries[QUEUE_CAPACITY];
 } Queue;
 
-typedef struct LoggedStore {
+typedef struct LoggedAccess {
     const Step *step;
     uint64_t serial;
     uint32_t wave;
     MemoryAccess access;
-} LoggedStore;
+} LoggedAccess;
 
 typedef struct Waits {
     /* For each register, the unfinished instructions that will write it, and those that may read it again. */
@@ -35,14 +35,14 @@ typedef struct Waits {
     /* A queue for each counter of gfx12. Where a target has one counter for two, a wait applies to both. */
     Queue queues[COUNTER_COUNT];
 
-    /* Its latest stores since a barrier. */
-    LoggedStore stores[STORE_LOG_CAPACITY];
-    uint32_t store_count;
+    /* Its latest stores and LDS accesses since a barrier. */
+    LoggedAccess log[LOG_CAPACITY];
+    uint32_t log_count;
 } Waits;
 
-/* The stores that were unfinished when their waves came to the latest barrier, and to the next one. */
+/* The accesses that were unfinished when their waves came to the latest barrier, and to the next one. */
 typedef struct Unpublished {
-    VECTOR(LoggedStore) passed, arriving;
+    VECTOR(LoggedAccess) passed, arriving;
 } Unpublished;
 
 void waits_prepare(Step *step, const Target *target);

@@ -65,6 +65,43 @@ void region_miss(Wave *wave, int lane, uint64_t address, uint32_t size, AccessKi
                access_kind_name(kind), address, where);
 }
 
+/* Moving up to four bytes for each lane. A whole wave of 32 has a loop of its own, for speed. */
+
+static inline uint32_t read_bytes(const uint8_t *bytes, size_t size)
+{
+    uint32_t word = 0;
+
+    memcpy(&word, bytes, size);
+    return word;
+}
+
+static inline void gather(LaneSet lanes, const uint32_t *offsets, uint32_t *restrict row,
+                          const uint8_t *bytes, size_t size)
+{
+    if (lanes == UINT32_MAX)
+        FOR_EACH_ROW_LANE (lane)
+            row[lane] = read_bytes(bytes + offsets[lane], size);
+    else
+        FOR_EACH_LANE (lane, lanes)
+            row[lane] = read_bytes(bytes + offsets[lane], size);
+}
+
+/* `bytes` is the place of the offset `origin`. */
+static void scatter(LaneSet lanes, const uint32_t *offsets, const uint32_t *row, uint8_t *restrict bytes,
+                    uint32_t origin, size_t size)
+{
+    if (size == 4 && lanes == UINT32_MAX)
+        FOR_EACH_ROW_LANE (lane)
+            memcpy(bytes + (offsets[lane] - origin), &row[lane], 4);
+    else if (size == 4)
+        FOR_EACH_LANE (lane, lanes)
+            memcpy(bytes + (offsets[lane] - origin), &row[lane], 4);
+    else
+        FOR_EACH_LANE (lane, lanes)
+            for (size_t i = 0; i < size; i++)
+                bytes[offsets[lane] - origin + i] = (uint8_t)(row[lane] >> 8 * i);
+}
+
 /* The record of written bytes, which scalar loads consult */
 
 uint8_t access_writer_mark(const Wave *wave, CodePlace place)
@@ -99,54 +136,35 @@ static uint8_t *written_page(Wave *wave, const Region *region, uint32_t index)
     return atomic_compare_exchange_strong(&region->written[index], &page, fresh) ? fresh : page;
 }
 
+/* Stores to one byte from several threads are a race in the shader, unless they are atomics. */
+static void mark_bytes(Wave *wave, const MemoryAccess *access, uint32_t start)
+{
+    for (uint32_t at = start; at < start + access->size; at++)
+        __atomic_store_n(written_page(wave, access->region, at >> PAGE_SHIFT) + at % PAGE_BYTES,
+                         wave->step->memory.writer, __ATOMIC_RELAXED);
+}
+
 static void mark_written(Wave *wave, const MemoryAccess *access)
 {
-    uint8_t mark = wave->step->memory.writer, *page = NULL;
-    uint32_t size = access->size, marks = mark * 0x01010101U, index = UINT32_MAX;
-    bool plain_words = size % sizeof marks == 0 && access->kind == ACCESS_STORE;
+    uint32_t marks[MAX_LANES], index = access->offsets[trailing_zeros(access->lanes)] >> PAGE_SHIFT;
+    uint32_t page_start = index << PAGE_SHIFT;
+    LaneSet in_page = 0;
 
     if (!access->region->written)
         wave_fault(wave, REPORT_ACCESS, (int)trailing_zeros(access->lanes), "a %s to the read-only %s",
                    access_kind_name(access->kind), access->region->memory.name);
-    FOR_EACH_LANE(lane, access->lanes)
-    {
-        for (uint32_t at = access->offsets[lane], end = at + size; at < end;) {
-            if (at >> PAGE_SHIFT != index)
-                page = written_page(wave, access->region, index = at >> PAGE_SHIFT);
-            if (plain_words && (at | end) % sizeof marks == 0) {
-                memcpy(page + at % PAGE_BYTES, &marks, sizeof marks);
-                at += sizeof marks;
-            } else {
-                __atomic_store_n(page + at++ % PAGE_BYTES, mark, __ATOMIC_RELAXED);
-            }
-        }
-    }
+    if (access->kind == ACCESS_STORE)
+        in_page =
+            lanes_between(access->lanes, access->offsets, page_start, page_start + PAGE_BYTES - access->size);
+    memset(marks, wave->step->memory.writer, sizeof marks);
+    for (uint32_t at = 0; in_page && at < access->size; at += 4)
+        scatter(in_page, access->offsets, marks, written_page(wave, access->region, index) + at, page_start,
+                MIN(access->size - at, 4));
+    FOR_EACH_LANE (lane, access->lanes & ~in_page)
+        mark_bytes(wave, access, access->offsets[lane]);
 }
 
-/* Moving bytes */
-
-static inline void load_lanes(const MemoryAccess *access, uint32_t *restrict row, const uint8_t *bytes,
-                              size_t size)
-{
-    FOR_EACH_LANE(lane, access->lanes)
-    {
-        uint32_t word = 0;
-
-        memcpy(&word, bytes + access->offsets[lane], size);
-        row[lane] = word;
-    }
-}
-
-static inline void store_lanes(const MemoryAccess *access, const uint32_t *row, uint8_t *restrict bytes,
-                               size_t size, unsigned shift)
-{
-    FOR_EACH_LANE(lane, access->lanes)
-    {
-        uint32_t word = row[lane] >> shift;
-
-        memcpy(bytes + access->offsets[lane], &word, size);
-    }
-}
+/* Loads, stores and atomics */
 
 /* Extends the loaded values, and puts them in a whole register or half of one. */
 static void deliver(const Wave *wave, const MemoryAccess *access, const uint32_t *values)
@@ -159,8 +177,8 @@ static void deliver(const Wave *wave, const MemoryAccess *access, const uint32_t
         opcode_accesses(opcode, MEMORY_LOW_HALF | MEMORY_HIGH_HALF) ? 0xffffU << shift : UINT32_MAX;
     uint32_t kept = target_has(wave->launch->target, FEATURE_D16_CLOBBERS) ? 0 : ~filled;
 
-    FOR_EACH_LANE(lane, access->lanes)
-    row[lane] = (row[lane] & kept) | (((values[lane] ^ sign) - sign) << shift & filled);
+    FOR_EACH_LANE (lane, access->lanes)
+        row[lane] = (row[lane] & kept) | (((values[lane] ^ sign) - sign) << shift & filled);
 }
 
 static void load(const Wave *wave, const MemoryAccess *access)
@@ -169,26 +187,30 @@ static void load(const Wave *wave, const MemoryAccess *access)
 
     if (access->size >= 4) {
         for (unsigned word = 0; word < access->size / 4; word++)
-            load_lanes(access, wave_row(wave, access->result + word), access->bytes + 4 * word, 4);
+            gather(access->lanes, access->offsets, wave_row(wave, access->result + word),
+                   access->bytes + 4 * word, 4);
         return;
     }
     if (access->size == 2)
-        load_lanes(access, values, access->bytes, 2);
+        gather(access->lanes, access->offsets, values, access->bytes, 2);
     else
-        load_lanes(access, values, access->bytes, 1);
+        gather(access->lanes, access->offsets, values, access->bytes, 1);
     deliver(wave, access, values);
 }
 
 static void store(const Wave *wave, const MemoryAccess *access)
 {
-    unsigned shift = opcode_accesses(wave->step->instruction.opcode, MEMORY_HIGH_HALF) ? 16 : 0;
+    const uint32_t *row = wave_row(wave, access->data);
+    uint32_t halves[MAX_LANES];
 
-    if (access->size == 1)
-        store_lanes(access, wave_row(wave, access->data), access->bytes, 1, shift);
-    if (access->size == 2)
-        store_lanes(access, wave_row(wave, access->data), access->bytes, 2, shift);
-    for (unsigned word = 0; word < access->size / 4; word++)
-        store_lanes(access, wave_row(wave, access->data + word), access->bytes + 4 * word, 4, 0);
+    if (opcode_accesses(wave->step->instruction.opcode, MEMORY_HIGH_HALF)) {
+        FOR_EACH_LANE (lane, access->lanes)
+            halves[lane] = row[lane] >> 16;
+        row = halves;
+    }
+    for (uint32_t at = 0; at < access->size; at += 4)
+        scatter(access->lanes, access->offsets, row + at / 4 * wave->size, access->bytes + at, 0,
+                MIN(access->size, 4));
 }
 
 static uint64_t lane_value(const Wave *wave, unsigned first, uint64_t lane, uint32_t size)
@@ -200,8 +222,7 @@ static uint64_t lane_value(const Wave *wave, unsigned first, uint64_t lane, uint
 
 static void update(Wave *wave, const MemoryAccess *access)
 {
-    FOR_EACH_LANE(lane, access->lanes)
-    {
+    FOR_EACH_LANE (lane, access->lanes) {
         uint64_t old = wave_atomic(wave, access->bytes + access->offsets[lane], access->size,
                                    lane_value(wave, access->data, lane, access->size),
                                    lane_value(wave, access->other, lane, access->size));
@@ -214,10 +235,10 @@ static void update(Wave *wave, const MemoryAccess *access)
 static void observe(Wave *wave, const MemoryAccess *access)
 {
     if (access->kind == ACCESS_ATOMIC) {
-        FOR_EACH_LANE(lane, access->lanes)
-        if (access->offsets[lane] % access->size)
-            wave_fault(wave, REPORT_ALIGNMENT, (int)lane, "a %u-byte atomic at offset %u is not aligned",
-                       access->size, access->offsets[lane]);
+        FOR_EACH_LANE (lane, access->lanes)
+            if (access->offsets[lane] % access->size)
+                wave_fault(wave, REPORT_ALIGNMENT, (int)lane, "a %u-byte atomic at offset %u is not aligned",
+                           access->size, access->offsets[lane]);
     }
     if (access->space == SPACE_SCRATCH)
         return;
@@ -254,10 +275,10 @@ static LaneSet lanes_inside(const MemoryAccess *access, uint64_t base)
                          (uint32_t)MIN(last, UINT32_MAX));
 }
 
-static void shift_offsets(const Wave *wave, MemoryAccess *access, uint32_t amount)
+void access_shift_offsets(const Wave *wave, MemoryAccess *access, uint32_t amount)
 {
     for (unsigned first = 0; amount && first < wave->size; first += ROW_LANES)
-        for (unsigned lane = 0; lane < ROW_LANES; lane++)
+        FOR_EACH_ROW_LANE (lane)
             (access->offsets + first)[lane] += amount;
 }
 
@@ -278,10 +299,10 @@ void access_global(Wave *wave, MemoryAccess *access, uint64_t base)
 
         access->lanes = lanes_inside(access, base);
         access->bytes = access->region->memory.bytes;
-        shift_offsets(wave, access, amount);
+        access_shift_offsets(wave, access, amount);
         perform(wave, access);
         if (rest != access->lanes)
-            shift_offsets(wave, access, -amount);
+            access_shift_offsets(wave, access, -amount);
     }
 }
 
@@ -312,8 +333,8 @@ void access_scratch(Wave *wave, MemoryAccess *access)
     check_within(wave, access, wave->launch->scratch_bytes, "scratch");
     access->space = SPACE_SCRATCH;
     access->bytes = wave->scratch;
-    FOR_EACH_LANE(lane, access->lanes)
-    access->offsets[lane] += (uint32_t)lane * wave->launch->scratch_bytes;
+    FOR_EACH_LANE (lane, access->lanes)
+        access->offsets[lane] += (uint32_t)lane * wave->launch->scratch_bytes;
     perform(wave, access);
 }
 
@@ -324,8 +345,8 @@ void access_nothing(Wave *wave, const MemoryAccess *access)
     if (access->result && access->size < 4)
         deliver(wave, access, zeros);
     for (unsigned word = 0; access->result && word < access->size / 4; word++) {
-        FOR_EACH_LANE(lane, access->lanes)
-        wave_row(wave, access->result + word)[lane] = 0;
+        FOR_EACH_LANE (lane, access->lanes)
+            wave_row(wave, access->result + word)[lane] = 0;
     }
 }
 

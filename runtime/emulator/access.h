@@ -42,6 +42,8 @@ void access_global(Wave *wave, MemoryAccess *access, uint64_t base);
 void access_lds(Wave *wave, MemoryAccess *access);
 void access_scratch(Wave *wave, MemoryAccess *access);
 
+void access_shift_offsets(const Wave *wave, MemoryAccess *access, uint32_t amount);
+
 /* An access that a descriptor forbids: a load gives zero, and a store is dropped. */
 void access_nothing(Wave *wave, const MemoryAccess *access);
 

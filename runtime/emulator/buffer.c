@@ -16,13 +16,12 @@ typedef struct Buffer {
     uint64_t uniform_offset; /* what is added without wrapping */
 } Buffer;
 
-static uint64_t descriptor_field(const Wave *wave, const Operand *descriptor, unsigned high, unsigned low)
+static inline uint64_t descriptor_field(const Wave *wave, const Operand *descriptor, unsigned high,
+                                        unsigned low)
 {
-    const uint32_t *words = &wave->scalars[descriptor->first];
-    ScalarSet bits = 0;
+    ScalarSet bits;
 
-    for (unsigned i = 0; i < 4; i++)
-        bits |= (ScalarSet)words[i] << 32 * i;
+    memcpy(&bits, &wave->scalars[descriptor->first], sizeof bits);
     return (uint64_t)(bits >> low) & low_mask(high - low + 1);
 }
 
@@ -94,8 +93,7 @@ static void access_piecemeal(Wave *wave, const Buffer *buffer, const MemoryAcces
     MemoryAccess piece = *whole;
 
     piece.size = whole->kind == ACCESS_ATOMIC ? whole->size : MIN(whole->size, 4);
-    FOR_EACH_LANE(lane, whole->lanes)
-    {
+    FOR_EACH_LANE (lane, whole->lanes) {
         uint64_t index = indices ? indices[lane] : 0;
         uint64_t start = index * buffer->range.stride + buffer->uniform_offset + whole->offsets[lane];
 

@@ -224,7 +224,9 @@ static Handler *handler_of(Opcode opcode)
 bool control_prepare(Step *step)
 {
     step->execute = handler_of(step->instruction.opcode);
-    if (step->instruction.opcode == S_WAIT_IDLE || wait_decode(&step->instruction, &step->wait)) {
+    if (step->instruction.opcode == S_WAIT_IDLE || wait_decode(&step->instruction, &step->wait.counts)) {
+        for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+            step->wait.counters |= (step->wait.counts.count[counter] != NO_WAIT) << counter;
         step->execute = waits_execute;
         step->unit = UNIT_BOOKKEEPING;
     }

@@ -15,6 +15,9 @@ typedef uint64_t LaneSet;
          lane##_rest && (lane = (LaneSet)__builtin_ctzll(lane##_rest), true); \
          lane##_rest &= lane##_rest - 1)
 
+/* All lanes of one pass, in straight-line code. */
+#define FOR_EACH_ROW_LANE(lane) _Pragma("GCC unroll 8") for (unsigned lane = 0; lane < ROW_LANES; lane++)
+
 static inline LaneSet only_lane(uint64_t lane)
 {
     return UINT64_C(1) << lane;
@@ -37,10 +40,16 @@ static inline LaneSet lanes_between(LaneSet lanes, const uint32_t *row, uint32_t
     LaneSet found = 0;
 
     for (unsigned first = 0; first < MAX_LANES && lanes >> first; first += ROW_LANES, row += ROW_LANES) {
-        uint32_t bits = 0;
+        uint32_t bits = 0, span = 0;
 
-        for (unsigned lane = 0; lane < ROW_LANES; lane++)
-            bits |= lane_bits[lane] & -(uint32_t)(row[lane] - low <= high - low);
+        /* No word is greater than all of them ORed together, which usually settles it. */
+        FOR_EACH_ROW_LANE (lane)
+            span |= row[lane] - low;
+        if (span <= high - low)
+            bits = UINT32_MAX;
+        else
+            FOR_EACH_ROW_LANE (lane)
+                bits |= lane_bits[lane] & -(uint32_t)(row[lane] - low <= high - low);
         found |= (LaneSet)bits << first;
     }
     return found & lanes;

@@ -34,7 +34,7 @@ void memory_begin(const Wave *wave, const Step *step, MemoryAccess *access)
 void memory_set_offsets(const Wave *wave, uint32_t *restrict offsets, const uint32_t *row, uint32_t addend)
 {
     for (unsigned first = 0; first < wave->size; first += ROW_LANES, offsets += ROW_LANES, row += ROW_LANES)
-        for (unsigned lane = 0; lane < ROW_LANES; lane++)
+        FOR_EACH_ROW_LANE (lane)
             offsets[lane] = row[lane] + addend;
 }
 
@@ -55,8 +55,7 @@ static void execute_lds(Wave *wave, const Step *step)
     access_lds(wave, &access);
     if (!is_pair)
         return;
-    for (unsigned lane = 0; lane < wave->size; lane++)
-        access.offsets[lane] += instruction->memory.offset1 * unit - first;
+    access_shift_offsets(wave, &access, instruction->memory.offset1 * unit - first);
     access.data = access.other;
     access.result += access.result ? access.size / 4 : 0;
     access_lds(wave, &access);
@@ -76,8 +75,7 @@ static void execute_scratch(Wave *wave, const Step *step)
     MemoryAccess access = {0};
 
     memory_begin(wave, step, &access);
-    FOR_EACH_LANE(lane, access.lanes)
-    {
+    FOR_EACH_LANE (lane, access.lanes) {
         int64_t part = varying ? scratch_part(wave, wave_row(wave, varying)[lane]) : 0;
         int64_t offset = base + part * (instruction->memory.scale_offset ? access.size : 1);
 

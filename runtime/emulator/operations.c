@@ -232,7 +232,7 @@ typedef double F64_Value;
         const void *const rows[] = {inputs->rows[0], inputs->rows[1], inputs->rows[2], inputs->rows[3]};    \
         const uint32_t first_lane = inputs->first_lane, bits = inputs->bits, parameter = inputs->parameter; \
                                                                                                             \
-        for (uint32_t lane = 0; lane < ROW_LANES; lane++) {                                                 \
+        FOR_EACH_ROW_LANE (lane) {                                                                          \
             A##_Value a = READ_##A(rows[0]);                                                                \
             B##_Value b = READ_##B(rows[1]);                                                                \
             C##_Value c = READ_##C(rows[2]);                                                                \
@@ -244,24 +244,25 @@ typedef double F64_Value;
 
 #define OPERATION(name, Result, A, B, C, flags, value, ...) LOOP(, apply_##name, Result, A, B, C, value)
 
-/* The baseline of x86-64 has no fused multiply-add, and a library call for each lane is many times slower. */
+/* The baseline of x86-64 has no fused multiply-add, and no vector shift, multiply or minimum to speak of. */
 #ifdef __x86_64__
-#define FUSED(name, Result, A, B, C, flags, value, ...)                                     \
-    LOOP(, portable_##name, Result, A, B, C, value)                                         \
-    LOOP(__attribute__((target("fma"))), native_##name, Result, A, B, C, value)             \
-    static void apply_##name(void *restrict results, const Inputs *inputs)                  \
-    {                                                                                       \
-        (__builtin_cpu_supports("fma") ? native_##name : portable_##name)(results, inputs); \
+#define FREQUENT(name, Result, A, B, C, flags, value, ...)                                                   \
+    LOOP(, portable_##name, Result, A, B, C, value)                                                          \
+    LOOP(__attribute__((target("avx2,fma"))), native_##name, Result, A, B, C, value)                         \
+    static void apply_##name(void *restrict results, const Inputs *inputs)                                   \
+    {                                                                                                        \
+        (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? native_##name : portable_##name)( \
+            results, inputs);                                                                                \
     }
 #else
-#define FUSED OPERATION
+#define FREQUENT OPERATION
 #endif
 
 #include "runtime/emulator/float_operations.def"
 #include "runtime/emulator/integer_operations.def"
 
 #undef OPERATION
-#undef FUSED
+#undef FREQUENT
 
 /* The table */
 
@@ -282,7 +283,7 @@ enum {
      {LANE_##A, LANE_##B, LANE_##C},                        \
      flags,                                                 \
      (const uint16_t[]){__VA_ARGS__, NO_OPCODE}},
-#define FUSED OPERATION
+#define FREQUENT OPERATION
 
 static const Operation operations[] = {
 #include "runtime/emulator/float_operations.def"

@@ -32,8 +32,9 @@ struct Step {
     Handler *execute;
     CodePlace place;
     uint8_t size;
-    uint8_t unit;   /* Unit */
-    uint8_t queues; /* the work that it starts, as a mask of 1 << Counter */
+    uint8_t unit;         /* Unit */
+    uint8_t queues;       /* the work that it starts, as a mask of 1 << Counter */
+    uint8_t hazard_class; /* HAZARD_CLASS_ bits */
     bool is_sample, is_logic;
     bool is_permlane, reads_literal, reads_scratch_base; /* for the hazards */
 
@@ -48,7 +49,10 @@ struct Step {
     /* What its handler has prepared. */
     const struct VectorPlan *plan;
     union {
-        WaitCounts wait;
+        struct {
+            WaitCounts counts;
+            uint8_t counters; /* a mask of those that it waits for */
+        } wait;
         struct {
             uint8_t atomic; /* AtomicOperation */
             uint8_t writer; /* its mark in the record of written bytes */

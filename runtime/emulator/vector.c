@@ -10,8 +10,6 @@
 #include <fenv.h>
 #include <math.h>
 
-#define EACH_LANE for (unsigned lane = 0; lane < ROW_LANES; lane++)
-
 /* A value of 32 bits or less is in `narrow`, and any other in `wide`. */
 typedef struct Row {
     uint32_t narrow[ROW_LANES];
@@ -27,6 +25,11 @@ typedef struct Pass {
 } Pass;
 
 enum { FLOAT_MODE_BITS = 0xff, USUAL_FLOAT_MODE = 0xf0, HALF_INFINITY = 0x7c00 };
+
+static inline bool has_usual_mode(const Wave *wave, const VectorPlan *plan)
+{
+    return !plan->has_floats || (wave->mode & FLOAT_MODE_BITS) == USUAL_FLOAT_MODE;
+}
 
 static unsigned denormal_mode(const Pass *pass, const Part *part, unsigned bits)
 {
@@ -47,9 +50,11 @@ static void flush_denormals(Row *row, unsigned bits)
     uint64_t sign = UINT64_C(1) << (bits - 1), exponent = (sign - 1) & ~low_mask(fraction_bits(bits));
 
     if (bits == 64)
-        EACH_LANE row->wide[lane] &= row->wide[lane] & exponent ? UINT64_MAX : sign;
+        FOR_EACH_ROW_LANE (lane)
+            row->wide[lane] &= row->wide[lane] & exponent ? UINT64_MAX : sign;
     else
-        EACH_LANE row->narrow[lane] &= row->narrow[lane] & (uint32_t)exponent ? UINT32_MAX : (uint32_t)sign;
+        FOR_EACH_ROW_LANE (lane)
+            row->narrow[lane] &= row->narrow[lane] & (uint32_t)exponent ? UINT32_MAX : (uint32_t)sign;
 }
 
 /* Sources */
@@ -60,7 +65,8 @@ uint32_t vector_dpp_lanes(const Step *step, LaneSet exec, unsigned first_lane, u
     uint32_t active = (uint32_t)(exec >> first_lane), sources = dpp->fetch_inactive ? UINT32_MAX : active;
 
     *fed = 0;
-    EACH_LANE *fed |= (uint32_t)has_lane(sources, step->plan->from[lane]) << lane;
+    FOR_EACH_ROW_LANE (lane)
+        *fed |= (uint32_t)has_lane(sources, step->plan->from[lane]) << lane;
     active &= (uint32_t)(step->plan->writable >> first_lane);
     return dpp->bound_control || dpp->kind == DPP_8 ? active : active & *fed;
 }
@@ -71,16 +77,19 @@ static void read_words(const Pass *pass, const Field *field, unsigned index, boo
     if (!operand_is_vgpr(&field->operand)) {
         uint32_t word = (uint32_t)(wave_read(pass->wave, &field->operand) >> 32 * index);
 
-        EACH_LANE words[lane] = word;
+        FOR_EACH_ROW_LANE (lane)
+            words[lane] = word;
         return;
     }
 
     const uint32_t *row = wave_row(pass->wave, field->operand.first + index) + pass->first_lane;
 
     if (moved)
-        EACH_LANE words[lane] = has_lane(pass->fed, lane) ? row[pass->step->plan->from[lane]] : 0;
+        FOR_EACH_ROW_LANE (lane)
+            words[lane] = has_lane(pass->fed, lane) ? row[pass->step->plan->from[lane]] : 0;
     else
-        EACH_LANE words[lane] = row[lane];
+        FOR_EACH_ROW_LANE (lane)
+            words[lane] = row[lane];
 }
 
 static void read_field(const Pass *pass, const Field *field, bool moved, Row *restrict row)
@@ -91,16 +100,19 @@ static void read_field(const Pass *pass, const Field *field, bool moved, Row *re
     read_words(pass, field, 0, moved, row->narrow);
     if (field->bits == 64) {
         read_words(pass, field, 1, moved, high);
-        EACH_LANE row->wide[lane] = (((uint64_t)high[lane] << 32 | row->narrow[lane]) & keep) ^ invert;
+        FOR_EACH_ROW_LANE (lane)
+            row->wide[lane] = (((uint64_t)high[lane] << 32 | row->narrow[lane]) & keep) ^ invert;
         return;
     }
     if (field->is_pair) {
-        EACH_LANE row->narrow[lane] =
-            (row->narrow[lane] >> shift & 0xffff) | (row->narrow[lane] << upper & ~0xffffU);
+        FOR_EACH_ROW_LANE (lane)
+            row->narrow[lane] =
+                (row->narrow[lane] >> shift & 0xffff) | (row->narrow[lane] << upper & ~0xffffU);
         shift = 0;
     }
     if (keep != UINT32_MAX || invert)
-        EACH_LANE row->narrow[lane] = (row->narrow[lane] >> shift & (uint32_t)keep) ^ (uint32_t)invert;
+        FOR_EACH_ROW_LANE (lane)
+            row->narrow[lane] = (row->narrow[lane] >> shift & (uint32_t)keep) ^ (uint32_t)invert;
 }
 
 static const void *widen(const Field *field, Row *restrict row)
@@ -108,26 +120,50 @@ static const void *widen(const Field *field, Row *restrict row)
     if (field->bits == 64)
         return row->wide;
     if (field->bits == 16 && lane_type_is_float(field->type))
-        EACH_LANE row->narrow[lane] = float_to_bits(half_to_float((uint16_t)row->narrow[lane]));
+        FOR_EACH_ROW_LANE (lane)
+            row->narrow[lane] = float_to_bits(half_to_float((uint16_t)row->narrow[lane]));
     if (field->bits == 16 && field->type == LANE_I32)
-        EACH_LANE row->narrow[lane] = (row->narrow[lane] ^ 0x8000) - 0x8000;
+        FOR_EACH_ROW_LANE (lane)
+            row->narrow[lane] = (row->narrow[lane] ^ 0x8000) - 0x8000;
     if (field->type < LANE_F64)
         return row->narrow;
     if (field->type == LANE_F64)
-        EACH_LANE row->wide[lane] = double_to_bits(float_from_bits(row->narrow[lane]));
+        FOR_EACH_ROW_LANE (lane)
+            row->wide[lane] = double_to_bits(float_from_bits(row->narrow[lane]));
     else
-        EACH_LANE row->wide[lane] = row->narrow[lane];
+        FOR_EACH_ROW_LANE (lane)
+            row->wide[lane] = row->narrow[lane];
     return row->wide;
+}
+
+/* A plain field or a lane mask. `row` is used only if the words are not to be found somewhere already. */
+static inline const uint32_t *fetch_plain(const Wave *wave, const Field *field, unsigned first_lane,
+                                          uint32_t *restrict row)
+{
+    if (field->operand.first >= REGISTER_V0)
+        return wave_row(wave, field->operand.first) + first_lane;
+    if (field->repeated)
+        return field->repeated;
+
+    uint64_t value = wave_read(wave, &field->operand);
+    uint32_t mask = (uint32_t)(value >> first_lane);
+
+    if (field->bits == 1)
+        FOR_EACH_ROW_LANE (lane)
+            row[lane] = -(uint32_t)((mask & lane_bits[lane]) != 0);
+    else
+        FOR_EACH_ROW_LANE (lane)
+            row[lane] = (uint32_t)value;
+    return row;
 }
 
 static const void *fetch(const Pass *pass, const Part *part, const Field *field, Row *restrict row)
 {
-    if (field->bits == 1) {
-        uint32_t mask = (uint32_t)(wave_read(pass->wave, &field->operand) >> pass->first_lane);
+    bool keeps_denormals = pass->is_usual_mode && !(part->operation->flags & OPERATION_FLUSHES);
 
-        EACH_LANE row->narrow[lane] = -(uint32_t)((mask & lane_bits[lane]) != 0);
-        return row->narrow;
-    }
+    if (field->bits == 1 || (field->is_plain && keeps_denormals))
+        return fetch_plain(pass->wave, field, pass->first_lane, row->narrow);
+
     read_field(pass, field, field == part->sources && pass->step->instruction.dpp.kind != DPP_NONE, row);
     if (lane_type_is_float(field->type) && !(denormal_mode(pass, part, field->bits) & KEEP_INPUT_DENORMALS))
         flush_denormals(row, field->bits);
@@ -143,8 +179,7 @@ static void perturb(Row *row, unsigned bits, uint32_t seed)
 {
     unsigned kept = MIN(fraction_bits(bits), fraction_bits(32)), dropped = fraction_bits(64) - kept;
 
-    EACH_LANE
-    {
+    FOR_EACH_ROW_LANE (lane) {
         uint64_t value = row->wide[lane], nudge = low_mask(dropped - 1);
 
         if (value & low_mask(dropped) && value >> dropped & low_mask(kept) &&
@@ -168,8 +203,7 @@ static void narrow_to_half(const Pass *pass, Rounding rounding, Row *restrict ro
 {
     bool saturates = pass->wave->mode & MODE_HALF_SATURATES;
 
-    FOR_EACH_LANE(lane, pass->written)
-    {
+    FOR_EACH_LANE (lane, pass->written) {
         double value = double_from_bits(row->wide[lane]);
         uint32_t half = half_from_double(value, rounding);
 
@@ -186,14 +220,16 @@ static void narrow_float(const Pass *pass, const Part *part, Row *restrict row)
 
     if (part->operation->result == LANE_F64 || modified || bits == 16) {
         if (part->operation->result == LANE_F32)
-            EACH_LANE row->wide[lane] = double_to_bits(float_from_bits(row->narrow[lane]));
+            FOR_EACH_ROW_LANE (lane)
+                row->wide[lane] = double_to_bits(float_from_bits(row->narrow[lane]));
         if (seed && part->operation->flags & OPERATION_APPROXIMATE)
             perturb(row, bits, seed);
         if (modified)
-            EACH_LANE row->wide[lane] =
-                double_to_bits(modify(double_from_bits(row->wide[lane]), instruction));
+            FOR_EACH_ROW_LANE (lane)
+                row->wide[lane] = double_to_bits(modify(double_from_bits(row->wide[lane]), instruction));
         if (bits == 32)
-            EACH_LANE row->narrow[lane] = float_to_bits((float)double_from_bits(row->wide[lane]));
+            FOR_EACH_ROW_LANE (lane)
+                row->narrow[lane] = float_to_bits((float)double_from_bits(row->wide[lane]));
         else if (bits == 16)
             narrow_to_half(pass, rounding_mode(pass, part), row);
     }
@@ -201,35 +237,26 @@ static void narrow_float(const Pass *pass, const Part *part, Row *restrict row)
         flush_denormals(row, bits);
 }
 
-static inline void compute(const Pass *pass, const Part *part, Row *restrict result)
+/* Not inlined, so that no arithmetic is moved across a change of the host's rounding mode. */
+__attribute__((noinline)) static void compute(const Pass *pass, const Part *part, Row *restrict result)
 {
     const Operation *operation = part->operation;
-    bool reads_plainly = pass->is_usual_mode && !(operation->flags & OPERATION_FLUSHES);
     Inputs inputs = {
         .first_lane = pass->first_lane, .bits = part->sources[0].bits, .parameter = part->parameter};
     unsigned bits = part->destination.bits;
     Row rows[MAX_INPUTS];
 
-    for (unsigned i = 0; i < part->source_count; i++) {
-        const Field *source = &part->sources[i];
-
-        inputs.rows[i] = source->is_plain && reads_plainly
-                             ? wave_row(pass->wave, source->operand.first) + pass->first_lane
-                             : fetch(pass, part, source, &rows[i]);
-    }
+    for (unsigned i = 0; i < part->source_count; i++)
+        inputs.rows[i] = fetch(pass, part, &part->sources[i], &rows[i]);
     operation->apply(operation->result < LANE_F64 ? (void *)result->narrow : result->wide, &inputs);
     if (lane_type_is_float(operation->result))
         narrow_float(pass, part, result);
     else if (operation->result == LANE_SATURATE_U)
-        EACH_LANE result->narrow[lane] = (uint32_t)saturate_unsigned((int64_t)result->wide[lane], bits);
+        FOR_EACH_ROW_LANE (lane)
+            result->narrow[lane] = (uint32_t)saturate_unsigned((int64_t)result->wide[lane], bits);
     else if (operation->result == LANE_SATURATE_I)
-        EACH_LANE result->narrow[lane] = (uint32_t)saturate_signed((int64_t)result->wide[lane], bits);
-}
-
-/* The host does the rounding. Not inlined, so that no arithmetic is moved across the change of mode. */
-__attribute__((noinline)) static void compute_apart(const Pass *pass, const Part *part, Row *result)
-{
-    compute(pass, part, result);
+        FOR_EACH_ROW_LANE (lane)
+            result->narrow[lane] = (uint32_t)saturate_signed((int64_t)result->wide[lane], bits);
 }
 
 static void compute_rounded(const Pass *pass, const Part *part, Row *result)
@@ -237,12 +264,12 @@ static void compute_rounded(const Pass *pass, const Part *part, Row *result)
     static const int host_modes[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
 
     fesetround(host_modes[rounding_mode(pass, part)]);
-    compute_apart(pass, part, result);
+    compute(pass, part, result);
     fesetround(FE_TONEAREST);
 }
 
-static void write_words(const Pass *pass, unsigned number, const uint32_t *restrict words, uint32_t bits,
-                        unsigned shift)
+static inline void write_words(const Pass *pass, unsigned number, const uint32_t *restrict words,
+                               uint32_t bits, unsigned shift)
 {
     uint32_t *restrict row = wave_row(pass->wave, number) + pass->first_lane, written = pass->written;
 
@@ -250,8 +277,7 @@ static void write_words(const Pass *pass, unsigned number, const uint32_t *restr
         memcpy(row, words, ROW_LANES * sizeof *row);
         return;
     }
-    EACH_LANE
-    {
+    FOR_EACH_ROW_LANE (lane) {
         uint32_t changed = bits << shift & -(uint32_t)((written & lane_bits[lane]) != 0);
 
         row[lane] ^= (row[lane] ^ words[lane] << shift) & changed;
@@ -264,7 +290,8 @@ static inline uint64_t write_result(const Pass *pass, const Field *field, Row *r
     uint32_t mask = 0;
 
     if (field->bits == 1) {
-        EACH_LANE mask |= row->narrow[lane] & lane_bits[lane];
+        FOR_EACH_ROW_LANE (lane)
+            mask |= row->narrow[lane] & lane_bits[lane];
         return (uint64_t)(mask & pass->written) << pass->first_lane;
     }
     if (!operand_is_vgpr(&field->operand))
@@ -274,7 +301,8 @@ static inline uint64_t write_result(const Pass *pass, const Field *field, Row *r
         return 0;
     }
     for (unsigned index = 0; index < 2; index++) {
-        EACH_LANE row->narrow[lane] = (uint32_t)(row->wide[lane] >> 32 * index);
+        FOR_EACH_ROW_LANE (lane)
+            row->narrow[lane] = (uint32_t)(row->wide[lane] >> 32 * index);
         write_words(pass, field->operand.first + index, row->narrow, UINT32_MAX, 0);
     }
     return 0;
@@ -284,8 +312,7 @@ void vector_execute(Wave *wave, const Step *step)
 {
     const VectorPlan *plan = step->plan;
     LaneSet exec = plan->is_scalar ? 1 : wave_exec(wave);
-    Pass pass = {wave, step,
-                 .is_usual_mode = !plan->has_floats || (wave->mode & FLOAT_MODE_BITS) == USUAL_FLOAT_MODE};
+    Pass pass = {wave, step, .is_usual_mode = has_usual_mode(wave, plan)};
     uint64_t scalars[2] = {0};
     Row results[2];
 
@@ -309,4 +336,40 @@ void vector_execute(Wave *wave, const Step *step)
         if (!operand_is_vgpr(&field->operand))
             wave_write(wave, &field->operand, scalars[i] | (field->shift ? scalars[0] : 0));
     }
+}
+
+static inline void apply_plain(const Wave *wave, const Part *part, Row *result)
+{
+    Inputs inputs = {.bits = 32, .parameter = part->parameter};
+    uint32_t rows[MAX_INPUTS][ROW_LANES];
+
+    for (unsigned i = 0; i < part->source_count; i++)
+        inputs.rows[i] = fetch_plain(wave, &part->sources[i], 0, rows[i]);
+    part->operation->apply(result->narrow, &inputs);
+}
+
+static inline void write_plain(const Pass *pass, const Field *field, Row *result)
+{
+    if (field->bits == 1)
+        wave_write(pass->wave, &field->operand, write_result(pass, field, result));
+    else
+        write_words(pass, field->operand.first, result->narrow, UINT32_MAX, 0);
+}
+
+void vector_execute_plain(Wave *wave, const Step *step)
+{
+    const VectorPlan *plan = step->plan;
+    Pass pass = {wave, step, .written = wave->scalars[REGISTER_EXEC]};
+    Row results[2];
+
+    if (wave->size != ROW_LANES || !has_usual_mode(wave, plan)) {
+        vector_execute(wave, step);
+        return;
+    }
+    apply_plain(wave, &plan->parts[0], &results[0]);
+    if (plan->part_count == 2)
+        apply_plain(wave, &plan->parts[1], &results[1]);
+    write_plain(&pass, &plan->parts[0].destination, &results[0]);
+    if (plan->part_count == 2)
+        write_plain(&pass, &plan->parts[1].destination, &results[1]);
 }

@@ -80,7 +80,7 @@ static Field source_field(const Planner *planner, unsigned index, LaneType type,
         whole_field(slot == SLOT_NONE ? (Operand){0} : planner->instruction->src[index], slot, type);
 
     if (planner->instruction->opcode == S_CVT_HI_F32_F16)
-        field.shift = 16;
+        field.bits = field.shift = 16;
     if (is_packed(slot))
         return half ? half_field(field, half) : pair_field(planner, field);
     return field;
@@ -168,11 +168,20 @@ static bool add_parts(Planner *planner, const Instruction *instruction)
     return !instruction->clamp || operation->result != LANE_U64;
 }
 
-static void note_field(VectorPlan *plan, Field *field)
+/* Returns whether the field suits vector_execute_plain. */
+static bool finish_field(Arena *arena, VectorPlan *plan, Field *field)
 {
-    field->is_plain = operand_is_vgpr(&field->operand) && field->bits == 32 && field->type < LANE_F64 &&
-                      !field->is_pair && !field->clear && !field->invert;
+    field->is_plain =
+        field->bits == 32 && field->type < LANE_F64 && !field->is_pair && !field->clear && !field->invert;
     plan->has_floats |= lane_type_is_float(field->type);
+    if (field->is_plain && field->operand.kind != OPERAND_REGISTER) {
+        uint32_t *row = ARENA_UNSET_ARRAY(arena, uint32_t, ROW_LANES);
+
+        FOR_EACH_ROW_LANE (lane)
+            row[lane] = (uint32_t)field->operand.value;
+        field->repeated = row;
+    }
+    return field->is_plain || field->bits == 1;
 }
 
 /* The lane that `lane` reads, or ROW_LANES if that falls outside its row of 16. */
@@ -215,15 +224,20 @@ bool vector_prepare(Wave *wave, Step *step)
         dual_split(&step->instruction, &first, &second);
     if (!add_parts(&planner, &first) || (step->instruction.dual && !add_parts(&planner, &second)))
         return false;
+    plan->is_scalar = step->unit == UNIT_SCALAR_ALU || opcode_is(first.opcode, ISA_IGNORES_EXEC);
+
+    bool is_plain =
+        !plan->is_scalar && first.dpp.kind == DPP_NONE && first.scale == SCALE_NONE && !first.clamp;
+
     for (Part *part = plan->parts; part < plan->parts + plan->part_count; part++) {
         for (unsigned i = 0; i < part->source_count; i++)
-            note_field(plan, &part->sources[i]);
-        note_field(plan, &part->destination);
+            is_plain &= finish_field(&wave->worker->arena, plan, &part->sources[i]);
+        is_plain &= finish_field(&wave->worker->arena, plan, &part->destination);
+        is_plain &= !(part->operation->flags & OPERATION_FLUSHES);
     }
     if (first.dpp.kind != DPP_NONE)
         plan_dpp(plan, first.dpp);
-    plan->is_scalar = step->unit == UNIT_SCALAR_ALU || opcode_is(first.opcode, ISA_IGNORES_EXEC);
     step->plan = plan;
-    step->execute = vector_execute;
+    step->execute = is_plain ? vector_execute_plain : vector_execute;
     return true;
 }

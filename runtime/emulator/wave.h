@@ -86,6 +86,10 @@ struct Wave {
     Waits waits;
     struct Unset *unset;   /* if that sanitizer is on */
     struct Timing *timing; /* if profiling */
+
+    /* The registers that hold anything unset, and how many they are. */
+    bool is_unset[REGISTER_COUNT];
+    uint32_t unset_count;
 };
 
 /* A scalar source, a constant, or zero for no operand. */

@@ -38,11 +38,10 @@ static void take_turn(Wave *wave)
         const Step *step = next_step(wave, steps, code_start);
 
         waits_check(wave, &wave->waits, step);
-        hazards_check(wave, step);
+        hazards_check(wave, &wave->hazards, step);
         if (wave->timing)
             profile_step(wave, step);
-        if (wave->unset)
-            unset_step(wave, step);
+        unset_step(wave, step);
         step->execute(wave, step);
         if (step->queues)
             waits_issue(wave, step);

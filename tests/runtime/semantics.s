@@ -132,3 +132,15 @@ kernel rare_atomics
     ds_load_b128 v[4:7], v1
     s_wait_dscnt 0
     finish
+
+// CHECK-LABEL: kernel scalar_halves
+// CHECK-NEXT: completed 40000000 3f800000 4000 40003c00
+kernel scalar_halves
+    s_mov_b32 s8, 0x40003c00
+    s_cvt_hi_f32_f16 s4, s8
+    s_cvt_f32_f16 s5, s8
+    s_add_f16 s6, s8, s8
+    s_cvt_pk_rtz_f16_f32 s7, s5, s4
+    v_dual_mov_b32 v4, s4 :: v_dual_mov_b32 v5, s5
+    v_dual_mov_b32 v6, s6 :: v_dual_mov_b32 v7, s7
+    finish

@@ -73,6 +73,16 @@ kernel store_across_barrier
     ds_load_b32 v1, v1
     s_endpgm
 
+// CHECK-LABEL: kernel load_across_barrier
+// CHECK: error: a store at offset 128 of shared memory meets another wave's unfinished load [wait]
+kernel load_across_barrier
+    ds_load_b32 v2, v0
+    s_barrier_signal -1
+    s_barrier_wait -1
+    v_xor_b32 v1, 128, v0
+    ds_store_b32 v1, v1
+    s_endpgm
+
 // CHECK-LABEL: kernel fine_own_store
 // CHECK-NEXT: completed
 kernel fine_own_store
