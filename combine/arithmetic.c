@@ -98,6 +98,21 @@ static Ref cancel_difference(Combiner *combiner, const Node *node)
     return NO_MATCH;
 }
 
+/* x - x / y * y  ->  x % y, which the division has at hand. */
+static Ref remainder_by_hand(Combiner *combiner, const Node *node)
+{
+    Node product = node_at(combiner, node->arg[1]);
+
+    for (unsigned side = 0; side < 2 && product.op == OP_IMUL; side++) {
+        Node quotient = node_at(combiner, product.arg[side]);
+
+        if (quotient.op == OP_UDIV && quotient.arg[0] == node->arg[0] &&
+            quotient.arg[1] == product.arg[!side])
+            return combine_binary(combiner, OP_UMOD, quotient.arg[0], quotient.arg[1]);
+    }
+    return NO_MATCH;
+}
+
 /* x*k + y*k  ->  (x + y)*k, if both products die. */
 static Ref common_factor(Combiner *combiner, const Node *node)
 {
@@ -248,6 +263,7 @@ const Rule arithmetic_rules[] = {
     {OP_IADD, OP_IADD, add_constants},
     {OP_IADD, OP_IADD, add_difference},
     {OP_ISUB, OP_ISUB, cancel_difference},
+    {OP_ISUB, OP_ISUB, remainder_by_hand},
     {OP_IADD, OP_IADD, add_to_accumulator},
     {OP_IADD, OP_ISUB, move_constant_outward},
     {OP_IADD, OP_ISUB, common_factor},
@@ -255,6 +271,7 @@ const Rule arithmetic_rules[] = {
     {OP_IMUL, OP_SHL, scale_offset},
     {OP_IMUL, OP_SHL, scale_reversed},
     {OP_IMUL, OP_SHL, scale_twice},
+    {OP_IADD, OP_IMUL, regroup_by_rank},
     {OP_SHL, OP_SHL, shift_left},
     {OP_UDIV, OP_SMOD, divide_by_power},
     {OP_UMIN, OP_IABS, decided_by_range},

@@ -7,7 +7,7 @@
 
 #include "combine/passes.h"
 #include "dag/access.h"
-#include "dag/uses.h"
+#include "dag/divergence.h"
 
 enum { DEEPEST_RULE = 24 };
 
@@ -124,12 +124,24 @@ static void add_usage(Combiner *combiner, Ref ref, unsigned roles)
     combiner->usage.items[value].roles |= roles;
 }
 
-static void combine_node(Combiner *combiner, Ref ref, unsigned roles, bool load_signed)
+/* What the combiner knows of the input. */
+typedef struct Survey {
+    const uint8_t *roles;
+    const bool *load_signed;
+    Divergence divergence;
+    uint32_t loop_depth;
+} Survey;
+
+static void combine_node(Combiner *combiner, const Survey *survey, Ref ref)
 {
     Node node = rewrite_operands(&combiner->rewrite, ref);
 
-    combiner->in_address = roles == ROLE_ADDRESS;
-    node.op += load_signed; /* the row after an unsigned load's is the signed one's */
+    combiner->in_address = survey->roles[ref] == ROLE_ADDRESS;
+    node.op += survey->load_signed[ref]; /* the row after an unsigned load's is the signed one's */
+    for (unsigned index = 0;
+         index < op_table[node.op].operands && dag_type(combiner->dag, node.arg[index]) == VALUE_BOOL;
+         index++)
+        node.arg[index] = facts_decide(&combiner->facts, combiner->dag, node.arg[index]);
 
     Ref value = combine_emit(combiner, node);
 
@@ -139,26 +151,69 @@ static void combine_node(Combiner *combiner, Ref ref, unsigned roles, bool load_
     rewrite_define(&combiner->rewrite, ref, value);
 }
 
+/* Ranks the copy of an input node, if it is new and takes its value from elsewhere than its operands. */
+static void rank_source(Combiner *combiner, const Survey *survey, Ref ref, Ref first_new)
+{
+    Ref value = combiner->rewrite.values[ref];
+
+    if (combiner->is_ranked && value >= first_new &&
+        !node_is_shareable(combiner->dag, dag_node(combiner->dag, value)))
+        set_rank(combiner, value, survey->loop_depth, is_divergent(&survey->divergence, ref));
+}
+
+static void combine_control(Combiner *combiner, Survey *survey, Ref ref)
+{
+    Rewrite *rewrite = &combiner->rewrite;
+    const Node *node = dag_node(rewrite->in, ref);
+    const RegionInfo *region = dag_region_of(rewrite->in, ref);
+    Ref first_new = dag_end(combiner->dag);
+
+    if (node->op == OP_IF) {
+        Ref condition = facts_decide(&combiner->facts, combiner->dag, rewrite_value(rewrite, node->arg[0]));
+
+        rewrite->regions[node->immediate] = dag_open_if(combiner->dag, condition, node->flags);
+    } else {
+        rewrite_copy(rewrite, ref);
+    }
+    facts_follow(&combiner->facts, rewrite, ref);
+    if (node->op == OP_LOOP) {
+        known_bits_enter_loop(&combiner->known, rewrite, ref);
+        survey->loop_depth = region->loop_depth;
+    } else if (node->op == OP_END) {
+        survey->loop_depth = dag_region(rewrite->in, region->parent)->loop_depth;
+    }
+    for (Ref next = ref + 1;
+         next < dag_end(rewrite->in) && op_is_between(dag_op(rewrite->in, next), OP_PARAMETER, OP_RESULT);
+         next++)
+        rank_source(combiner, survey, next, first_new);
+}
+
 bool combine_dag(Dag *out, const Dag *in, Arena *scratch)
 {
     Combiner combiner = {
         .rewrite = rewrite_begin(out, in, scratch), .dag = out, .known = {.dag = out, .arena = scratch}};
     Rewrite *rewrite = &combiner.rewrite;
-    const uint8_t *roles = find_roles(rewrite);
-    const bool *load_signed = find_sign_extended_loads(rewrite);
+    Survey survey = {.roles = find_roles(rewrite), .load_signed = find_sign_extended_loads(rewrite)};
 
+    /* Regrouping waits for lowering, by when equal loads are one and addresses have their form. */
+    combiner.is_ranked = in->shader->lowered;
+    if (combiner.is_ranked)
+        survey.divergence = dag_analyze_divergence(in, scratch);
     VECTOR_RESERVE(scratch, &combiner.usage, out->nodes.capacity);
     FOR_EACH_LIVE_NODE (rewrite, ref) {
         Op op = dag_op(in, ref);
+        Ref first_new = dag_end(out);
 
-        if (op_is(op, IS_CONTROL) || op_table[op].operands == OPERAND_LIST)
+        if (op_is(op, IS_CONTROL))
+            combine_control(&combiner, &survey, ref);
+        else if (op_table[op].operands == OPERAND_LIST)
             rewrite_copy(rewrite, ref);
         else
-            combine_node(&combiner, ref, roles[ref], load_signed[ref]);
-        if (op == OP_LOOP)
-            known_bits_enter_loop(&combiner.known, rewrite, ref);
-        if (dag_type(in, ref) != VALUE_VOID)
-            add_usage(&combiner, ref, roles[ref]);
+            combine_node(&combiner, &survey, ref);
+        if (dag_type(in, ref) != VALUE_VOID) {
+            add_usage(&combiner, ref, survey.roles[ref]);
+            rank_source(&combiner, &survey, ref, first_new);
+        }
     }
     return true;
 }

@@ -6,8 +6,8 @@
 #ifndef WAVECC_COMBINE_COMBINER_H
 #define WAVECC_COMBINE_COMBINER_H
 
+#include "combine/facts.h"
 #include "dag/known_bits.h"
-#include "dag/rewrite.h"
 
 enum { NO_MATCH = NO_REF };
 
@@ -29,6 +29,9 @@ typedef struct Combiner {
     KnownBitsCache known;
     VECTOR(Usage) usage; /* of the output's nodes, as foreseen from the input's; it guides choices only */
     bool in_address;     /* the node in hand has no role but ROLE_ADDRESS */
+    Facts facts;
+    VECTOR(uint32_t) ranks; /* of the output's nodes; see regroup.c */
+    bool is_ranked;
     unsigned depth;
 } Combiner;
 
@@ -99,6 +102,10 @@ static inline bool match_with_constant(const Combiner *combiner, Ref ref, Op op,
 
 /* An existing value, simpler if possible, that equals the B32 `value` in the `wanted` bits. */
 Ref strip_unwanted_bits(Combiner *combiner, Ref value, uint32_t wanted);
+
+/* The rank of a value that is not computed from its operands alone. */
+void set_rank(Combiner *combiner, Ref value, uint32_t loop_depth, bool is_divergent);
+Ref regroup_by_rank(Combiner *combiner, const Node *node);
 
 /* By input node, whether it is an unsigned narrow load that the signed one can replace. */
 bool *find_sign_extended_loads(const Rewrite *rewrite);

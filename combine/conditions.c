@@ -32,6 +32,26 @@ static Ref simplify_logic(Combiner *combiner, const Node *node)
                      combine_binary(combiner, node->op == OP_AND ? OP_OR : OP_AND, a.arg[0], b.arg[0]));
 }
 
+/* x < -c || c < x  ->  c < |x|        -c < x && x < c  ->  |x| < c.  A NaN fails them all. */
+static Ref compare_magnitude(Combiner *combiner, const Node *node)
+{
+    Dag *dag = combiner->dag;
+    unsigned side = node->op == OP_AND; /* where the positive bound stands in its comparison */
+
+    for (unsigned first = 0; first < 2; first++) {
+        Node upper = node_at(combiner, node->arg[first]), lower = node_at(combiner, node->arg[!first]);
+        uint64_t bound = 0;
+
+        if (!op_is_between(upper.op, OP_FLT, OP_FLE) || lower.op != upper.op || lower.flags != upper.flags ||
+            lower.arg[side] != upper.arg[!side] || !match_constant(dag, upper.arg[side], &bound) ||
+            !dag_is_constant(dag, lower.arg[!side], bound ^ UINT64_C(1) << (dag_bits(dag, upper.arg[0]) - 1)))
+            continue;
+        upper.arg[!side] = combine_unary(combiner, OP_FABS, upper.arg[!side]);
+        return dag_emit(dag, upper);
+    }
+    return NO_MATCH;
+}
+
 static Ref compare_ranges(Combiner *combiner, const Node *node)
 {
     if (dag_type(combiner->dag, node->arg[0]) != VALUE_B32)
@@ -169,15 +189,10 @@ static Ref nested_choice(Combiner *combiner, const Node *node)
 }
 
 const Rule condition_rules[] = {
-    {OP_NOT, OP_NOT, invert_comparison},
-    {OP_AND, OP_XOR, simplify_logic},
-    {OP_IEQ, OP_SLE, compare_ranges},
-    {OP_IEQ, OP_SLE, compare_choice},
-    {OP_IEQ, OP_INE, solve_equation},
-    {OP_ULT, OP_SLE, compare_offset},
-    {OP_SELECT, OP_SELECT, simplify_choice},
-    {OP_SELECT, OP_SELECT, choose_truth},
-    {OP_SELECT, OP_SELECT, choose_extreme},
-    {OP_SELECT, OP_SELECT, nested_choice},
-    {0},
+    {OP_NOT, OP_NOT, invert_comparison},   {OP_AND, OP_XOR, simplify_logic},
+    {OP_AND, OP_OR, compare_magnitude},    {OP_IEQ, OP_SLE, compare_ranges},
+    {OP_IEQ, OP_SLE, compare_choice},      {OP_IEQ, OP_INE, solve_equation},
+    {OP_ULT, OP_SLE, compare_offset},      {OP_SELECT, OP_SELECT, simplify_choice},
+    {OP_SELECT, OP_SELECT, choose_truth},  {OP_SELECT, OP_SELECT, choose_extreme},
+    {OP_SELECT, OP_SELECT, nested_choice}, {0},
 };

@@ -172,28 +172,64 @@ static Ref inverse_root(Combiner *combiner, const Node *node)
     return combine_unary(combiner, OP_RSQ, inner.arg[0]);
 }
 
+/* floor(float(i))  ->  float(i), and so for any rounding of what is whole already. */
+static Ref round_whole(Combiner *combiner, const Node *node)
+{
+    Op inner = dag_op(combiner->dag, node->arg[0]);
+
+    return op_is_between(inner, OP_FLOOR, OP_ROUND_EVEN) ||
+                   op_is_between(inner, OP_SIGNED_TO_FLOAT, OP_UNSIGNED_TO_FLOAT)
+               ? node->arg[0]
+               : NO_MATCH;
+}
+
+/* Whether a float is exactly a half that is at hand, or a choice between such. */
+static bool is_widened(const Combiner *combiner, Ref ref, bool may_choose)
+{
+    const Node *node = dag_node(combiner->dag, ref);
+    double value = 0;
+
+    switch (node->op) {
+    case OP_CONSTANT:
+        return match_float(combiner, ref, &value) &&
+               float_value(VALUE_B16, float_bits(VALUE_B16, value)) == value;
+    case OP_FLOAT_TO_FLOAT:
+        return dag_type(combiner->dag, node->arg[0]) == VALUE_B16 && !(node->flags & FLOAT_MODE);
+    case OP_FNEG:
+    case OP_FABS: return is_widened(combiner, node->arg[0], false);
+    case OP_SELECT:
+        return may_choose && is_single_use(combiner, ref) && is_widened(combiner, node->arg[1], false) &&
+               is_widened(combiner, node->arg[2], false);
+    default: return false;
+    }
+}
+
+static Ref half_of_widened(Combiner *combiner, Ref ref)
+{
+    Node node = node_at(combiner, ref);
+
+    if (node.op == OP_CONSTANT)
+        return dag_convert(combiner->dag, OP_FLOAT_TO_FLOAT, VALUE_B16, ref);
+    if (node.op == OP_FLOAT_TO_FLOAT)
+        return node.arg[0];
+    for (unsigned index = node.op == OP_SELECT; index < op_table[node.op].operands; index++)
+        node.arg[index] = half_of_widened(combiner, node.arg[index]);
+    return combine_emit(combiner, node);
+}
+
 /* A half that was widened comes back unchanged; and a sum or product of two such, narrowed again, is the
  * halves' own, because a float has more than twice their digits. */
 static Ref narrow_widened(Combiner *combiner, const Node *node)
 {
-    Dag *dag = combiner->dag;
     Node inner = node_at(combiner, node->arg[0]);
 
     if (node->type != VALUE_B16 || ((node->flags | inner.flags) & FLOAT_MODE))
         return NO_MATCH;
-    if (inner.op == OP_FLOAT_TO_FLOAT)
-        return dag_type(dag, inner.arg[0]) == VALUE_B16 ? inner.arg[0] : NO_MATCH;
-    if (!op_is_between(inner.op, OP_FADD, OP_FMUL) || !is_single_use(combiner, node->arg[0]))
-        return NO_MATCH;
-    for (unsigned side = 0; side < 2; side++) {
-        Node operand = node_at(combiner, inner.arg[side]);
-
-        if (operand.op != OP_FLOAT_TO_FLOAT || dag_type(dag, operand.arg[0]) != VALUE_B16 ||
-            (operand.flags & FLOAT_MODE))
-            return NO_MATCH;
-        inner.arg[side] = operand.arg[0];
-    }
-    return combine_emit(combiner, inner);
+    if (is_widened(combiner, node->arg[0], true) ||
+        (op_is_between(inner.op, OP_FADD, OP_FMUL) && is_single_use(combiner, node->arg[0]) &&
+         is_widened(combiner, inner.arg[0], false) && is_widened(combiner, inner.arg[1], false)))
+        return half_of_widened(combiner, node->arg[0]);
+    return NO_MATCH;
 }
 
 /* The unsigned conversion can read a byte of its operand directly. */
@@ -245,10 +281,12 @@ const Rule float_rules[] = {
     {OP_FMUL, OP_FMA, multiply_by_zero},
     {OP_FMUL, OP_FMA, multiply_constants},
     {OP_FMUL, OP_FMUL, multiply_by_sign},
+    {OP_FMUL, OP_FMUL, regroup_by_rank},
     {OP_FADD, OP_FADD, contract},
     {OP_FADD, OP_FADD, extend_chain},
     {OP_FMIN, OP_FMIN, clamp_to_unit},
     {OP_FABS, OP_FABS, absolute_of_sign},
+    {OP_FLOOR, OP_ROUND_EVEN, round_whole},
     {OP_RCP, OP_RCP, inverse_root},
     {OP_FLOAT_TO_FLOAT, OP_FLOAT_TO_FLOAT, narrow_widened},
     {OP_SIGNED_TO_FLOAT, OP_SIGNED_TO_FLOAT, convert_non_negative},

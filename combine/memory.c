@@ -40,6 +40,28 @@ static Ref store_low_bits(Combiner *combiner, const Node *node)
     return simpler.arg[position] == node->arg[position] ? NO_MATCH : combine_emit(combiner, simpler);
 }
 
+/* Narrow push constants are loaded through a descriptor. Once merged into dwords at a fixed place, they need
+ * none. */
+static Ref load_arguments_directly(Combiner *combiner, const Node *node)
+{
+    Dag *dag = combiner->dag;
+    const Node *descriptor = dag_node(dag, node->arg[0]);
+    Node direct = *node;
+
+    if (descriptor->op != OP_CONCAT || !dag_is_constant(dag, node->arg[1], 0) ||
+        node->immediate + value_bits(node->type) / 8 > dag->shader->interface.group_count_offset)
+        return NO_MATCH;
+
+    const Node *address = dag_node(dag, node_operands(dag, descriptor).items[0]);
+
+    if (address->op != OP_EXTRACT || dag_op(dag, address->arg[0]) != OP_ARGUMENTS ||
+        node->immediate >= interface_push_bytes(&dag->shader->interface))
+        return NO_MATCH;
+    direct.op = OP_SLOAD;
+    direct.arg[0] = address->arg[0];
+    return dag_emit(dag, direct);
+}
+
 /* Constants that have come to light since lowering move into the immediate, from the offset or the pointer.
  */
 static Ref absorb_constants(Combiner *combiner, const Node *node)
@@ -64,6 +86,7 @@ static Ref absorb_constants(Combiner *combiner, const Node *node)
 
 const Rule memory_rules[] = {
     {OP_BUFFER_STORE, OP_SCRATCH_STORE_SHORT, store_low_bits},
+    {OP_SBUFFER_LOAD, OP_SBUFFER_LOAD, load_arguments_directly},
     {OP_SLOAD, OP_SCRATCH_STORE_SHORT, absorb_constants},
     {0},
 };

@@ -3,6 +3,8 @@
  * The frontend accesses a scalar at a time, so this is also what makes a vec4 one access again, less the
  * components that nobody uses.
  *
+ * It must come before flattening, which runs loads that the shader guarded against being out of bounds.
+ *
  * Needs: lowered addresses, known bits.  Keeps: the order of accesses that may overlap. */
 #include "combine/passes.h"
 

@@ -12,7 +12,7 @@ enum {
     WIDEST_SCALAR = 64,
     LARGEST_VECTOR_GAP = 4,
     LARGEST_SCALAR_GAP = 16,
-    FEWEST_NARROW_SCALARS = 4, /* each then needs an extraction, so fewer gain nothing */
+    FEWEST_NARROW_SCALARS = 3, /* each then needs an extraction, so fewer gain nothing */
     PAIR_UNITS = 256,          /* each offset of a pair has 8 bits */
     PAIR_STRIDE = 64,
 };
@@ -21,7 +21,7 @@ typedef struct Division {
     MergePlan *plan;
     Op family;
     Access place;
-    uint32_t root_alignment;
+    uint32_t root_alignment, root_maximum;
     Member *members;
     uint32_t count;
 } Division;
@@ -61,14 +61,27 @@ static uint32_t scalar_size(const Division *division, uint32_t start, uint32_t s
     return size == span || is_in_arguments || division->family == OP_SBUFFER_LOAD ? size : 0;
 }
 
+/* A shader may read data[i] and data[i + 1] with one of them out of bounds, and the other must not suffer.
+ * It would if the offset wrapped around between them, or if they shared a dword that the buffer ends in. */
+static bool keeps_bounds(const Division *division, uint32_t start, uint32_t span, bool is_narrow)
+{
+    bool is_lone = division->place.flags & ACCESS_LONE;
+    bool may_wrap = start % division->root_alignment + span > division->root_alignment &&
+                    (uint64_t)division->root_maximum + start + span - 1 > UINT32_MAX;
+
+    if (division->place.space != SPACE_GLOBAL ||
+        dag_type(division->plan->dag, division->place.base) != VALUE_PTR128)
+        return true;
+    if (may_wrap && (is_lone || start > INT32_MAX))
+        return false;
+    return !is_lone || !is_narrow || alignment_at(division, start) >= MIN(span, 4U);
+}
+
 /* The size of one access for `span` bytes from `start`, or 0 if there is none. */
 static uint32_t legal_size(const Division *division, uint32_t start, uint32_t span)
 {
     uint32_t whole = UINT32_C(1) << bit_length(span - 1), alignment = alignment_at(division, start);
 
-    /* Of data[i - 1] and data[i], the first can lie before the buffer, and would take the second with it. */
-    if (start > INT32_MAX && start % division->root_alignment + span > division->root_alignment)
-        return 0;
     if (op_is_scalar_load(division->family))
         return scalar_size(division, start, span);
     if (span != 2 && span % 4 != 0)
@@ -97,10 +110,13 @@ static Piece longest_piece(const Division *division, uint32_t first)
             break;
         span = MAX(span, position + bytes);
         narrow += bytes < 4;
+        if (is_scalar && narrow && bytes != members[first].bytes)
+            break;
 
         uint32_t size = legal_size(division, start, span);
 
-        if (size && (!is_scalar || !narrow || narrow >= FEWEST_NARROW_SCALARS))
+        if (size && keeps_bounds(division, start, span, narrow) &&
+            (!is_scalar || !narrow || narrow >= FEWEST_NARROW_SCALARS))
             best = (Piece){first, next + 1 - first, size};
     }
     return best;
@@ -157,10 +173,12 @@ void divide_group(MergePlan *plan, Member *members, uint32_t count)
 {
     const Node *node = dag_node(plan->dag, members[0].ref);
     Division division = {
-        plan, access_family((Op)node->op), access_of(plan->dag, node), UINT32_C(1) << 31, members, count};
+        plan, access_family((Op)node->op), access_of(plan->dag, node), UINT32_C(1) << 31, 0, members, count};
 
-    if (division.place.root)
+    if (division.place.root) {
         division.root_alignment = known_alignment(known_bits(&plan->known, division.place.root));
+        division.root_maximum = known_bits(&plan->known, division.place.root).maximum;
+    }
     qsort(members, count, sizeof *members, compare_members);
     for (uint32_t next = 0; next < count;) {
         Chunk chunk = {.first_member = plan->members.count};

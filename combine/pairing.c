@@ -185,5 +185,10 @@ Pairing find_pairs(const Dag *dag, const uint32_t *uses, Arena *arena)
         else if (dag_type(dag, ref) == VALUE_B16 && packed_op(op) != OP_NOTHING)
             visit_operation(&pairer, ref);
     }
+
+    /* A loop's exit comes before the operations that pair its parameters. */
+    for (Ref ref = FIRST_REF; ref < dag_end(dag); ref++)
+        if (uses[ref] && dag_op(dag, ref) == OP_EXIT)
+            visit_jump(&pairer, ref);
     return pairer.pairing;
 }

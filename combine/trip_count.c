@@ -12,6 +12,7 @@ typedef struct Value {
     uint64_t bits;
     uint32_t turn; /* in which it was worked out */
     bool is_known;
+    bool may_become_known; /* as `i < 4 && x` does */
 } Value;
 
 /* The loop is left if the condition has this value. */
@@ -24,7 +25,7 @@ struct TripCounter {
     const Rewrite *rewrite;
     const RegionInfo *loop;
     Value *values;
-    uint32_t turn;
+    uint32_t turn, first_turn;
     VECTOR(Ref) needed; /* the parameters that the tests depend on */
     VECTOR(Value) next;
 };
@@ -48,38 +49,81 @@ static Value outside_value(const TripCounter *counter, Ref ref)
     return value;
 }
 
-static Value value_of(TripCounter *counter, Ref ref, unsigned depth)
+static Value value_of(TripCounter *counter, Ref ref, unsigned depth);
+
+/* A parameter can only be followed from its first value on. */
+static Value first_value(TripCounter *counter, Ref parameter)
 {
     const Dag *in = counter->rewrite->in;
-    const Node *node = dag_node(in, ref);
-    Value value = {.turn = counter->turn};
+    Value value = {0};
+
+    if (counter->turn == counter->first_turn && dag_owner(in, parameter) == counter->loop)
+        value = outside_value(
+            counter, dag_operands(in, counter->loop->open).items[dag_node(in, parameter)->immediate]);
+    if (value.is_known)
+        VECTOR_PUSH(counter->rewrite->scratch, &counter->needed, parameter);
+    return value;
+}
+
+/* `a && b` is an IF with an exit in each arm. */
+static Value result_value(TripCounter *counter, Ref ref, unsigned depth)
+{
+    const Dag *in = counter->rewrite->in;
+    const RegionInfo *branch = dag_owner(in, ref);
+    Ref second = branch->last_exit, first = dag_previous_exit(in, second);
+
+    if (!branch->otherwise || branch->exit_count != 2 || first > branch->otherwise ||
+        second < branch->otherwise)
+        return (Value){0};
+
+    Value value = value_of(counter, dag_node(in, branch->open)->arg[0], depth + 1);
+
+    if (value.is_known) {
+        value = value_of(counter,
+                         dag_operands(in, value.bits ? first : second).items[dag_node(in, ref)->immediate],
+                         depth + 1);
+        value.may_become_known = true;
+    }
+    return value;
+}
+
+static Value computed_value(TripCounter *counter, const Node *node, unsigned depth)
+{
+    const Dag *in = counter->rewrite->in;
+    bool is_logic = node->type == VALUE_BOOL && op_is_between(node->op, OP_AND, OP_NOT);
+    Value value = {.is_known = true};
     uint64_t operands[3] = {0};
+
+    for (unsigned index = 0; index < op_table[node->op].operands; index++) {
+        Value operand = value_of(counter, node->arg[index], depth + 1);
+
+        if (is_logic && operand.is_known && node->op == (operand.bits ? OP_OR : OP_AND))
+            return operand;
+        operands[index] = operand.bits;
+        value.is_known &= operand.is_known;
+        value.may_become_known |= is_logic && (operand.is_known || operand.may_become_known);
+    }
+    value.is_known = value.is_known && dag_evaluate(node, dag_type(in, node->arg[0]), operands, &value.bits);
+    return value;
+}
+
+static Value value_of(TripCounter *counter, Ref ref, unsigned depth)
+{
+    const Node *node = dag_node(counter->rewrite->in, ref);
+    unsigned count = op_table[node->op].operands;
+    Value value = {0};
 
     if (ref < counter->loop->open || node->op == OP_CONSTANT)
         return outside_value(counter, ref);
     if (counter->values[ref].turn == counter->turn)
         return counter->values[ref];
-
-    /* A parameter that is met for the first time: only possible in the first turn. */
-    if (node->op == OP_PARAMETER) {
-        value = outside_value(counter, dag_operands(in, counter->loop->open).items[node->immediate]);
-        value.turn = counter->turn;
-        if (value.is_known)
-            VECTOR_PUSH(counter->rewrite->scratch, &counter->needed, ref);
-        return counter->values[ref] = value;
-    }
-
-    unsigned count = op_table[node->op].operands;
-
-    value.is_known =
-        op_is(node->op, IS_PURE) && count > 0 && count != OPERAND_LIST && depth < DEEPEST_EXPRESSION;
-    for (unsigned index = 0; index < count && value.is_known; index++) {
-        Value operand = value_of(counter, node->arg[index], depth + 1);
-
-        operands[index] = operand.bits;
-        value.is_known = operand.is_known;
-    }
-    value.is_known = value.is_known && dag_evaluate(node, dag_type(in, node->arg[0]), operands, &value.bits);
+    if (node->op == OP_PARAMETER)
+        value = first_value(counter, ref);
+    else if (node->op == OP_RESULT && depth < DEEPEST_EXPRESSION)
+        value = result_value(counter, ref, depth);
+    else if (op_is(node->op, IS_PURE) && count > 0 && count != OPERAND_LIST && depth < DEEPEST_EXPRESSION)
+        value = computed_value(counter, node, depth);
+    value.turn = counter->turn;
     return counter->values[ref] = value;
 }
 
@@ -112,8 +156,12 @@ static unsigned find_tests(TripCounter *counter, Test tests[MOST_TESTS])
 
         if (dag_op(in, ref) == OP_IF) {
             test.leaves_if = arm_leaves(in, loop, branch, ref, branch->otherwise);
-            if ((test.leaves_if || arm_leaves(in, loop, branch, branch->otherwise, branch->end)) &&
-                value_of(counter, test.condition, 0).is_known)
+
+            Value value = test.leaves_if || arm_leaves(in, loop, branch, branch->otherwise, branch->end)
+                              ? value_of(counter, test.condition, 0)
+                              : (Value){0};
+
+            if (value.is_known || value.may_become_known)
                 tests[count++] = test;
         }
         ref = branch->end;
@@ -137,7 +185,7 @@ static bool advance(TripCounter *counter)
     counter->turn++;
     for (uint32_t index = 0; index < counter->needed.count; index++)
         counter->values[counter->needed.items[index]] =
-            (Value){counter->next.items[index].bits, counter->turn, true};
+            (Value){counter->next.items[index].bits, counter->turn, true, false};
     return true;
 }
 
@@ -146,12 +194,12 @@ uint32_t count_trips(TripCounter *counter, const RegionInfo *loop, uint32_t limi
     Test tests[MOST_TESTS];
 
     counter->loop = loop;
-    counter->turn++;
+    counter->first_turn = ++counter->turn;
     counter->needed.count = 0;
 
     unsigned count = find_tests(counter, tests);
 
-    for (uint32_t trips = 0; count > 0; trips++) {
+    for (uint32_t trips = 0; count > 0 && (trips == 0 || counter->needed.count); trips++) {
         for (unsigned index = 0; index < count; index++) {
             Value condition = value_of(counter, tests[index].condition, 0);
 

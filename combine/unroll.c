@@ -34,21 +34,37 @@ static uint32_t trip_limit(const LoopFacts *facts, uint16_t hints)
     uint32_t weight = MAX(facts->weight, 1U);
 
     if (hints & (HINT_UNROLL | HINT_KEEP_LOOP))
-        return hints & HINT_UNROLL ? LIMIT_NODES / weight : 1;
+        return hints & HINT_UNROLL ? LIMIT_NODES / (weight + 1) : 1;
     if (facts->indexes_array)
         return MAX(MIN((uint32_t)MOST_ARRAY_TRIPS, MOST_ARRAY_NODES / weight), 1U);
     return MAX(MIN((uint32_t)MOST_TRIPS, MOST_NODES / weight), 1U);
+}
+
+/* Whether unrolling is likely to fold the node away: it depends on nothing but constants and counters. */
+static bool will_fold(const Dag *dag, const bool *folds, Ref ref)
+{
+    const Node *node = dag_node(dag, ref);
+    Refs operands = node_operands(dag, node);
+
+    if (node->op == OP_PARAMETER)
+        return folds[dag_operands(dag, dag_owner(dag, ref)->open).items[node->immediate]];
+    for (uint32_t index = 0; index < operands.count; index++)
+        if (!folds[operands.items[index]])
+            return false;
+    return dag_is_global(dag, ref) || (op_is(node->op, IS_PURE) && operands.count > 0);
 }
 
 static void weigh_loops(Unroller *unroller)
 {
     const Dag *in = unroller->rewrite.in;
     Region current = WHOLE_SHADER;
+    bool *folds = ARENA_ARRAY(unroller->rewrite.scratch, bool, dag_end(in));
 
     for (Ref ref = FIRST_REF; ref < dag_end(in); ref++) {
         const Node *node = dag_node(in, ref);
         LoopFacts *facts = &unroller->loops[current];
 
+        folds[ref] = will_fold(in, folds, ref);
         if (dag_opens_region(in, ref)) {
             current = node->immediate;
         } else if (node->op == OP_END) {
@@ -64,8 +80,8 @@ static void weigh_loops(Unroller *unroller)
                               (uint64_t)LIMIT_NODES);
             outer->indexes_array |= facts->indexes_array;
             current = region->parent;
-        } else if (unroller->rewrite.uses[ref] && !op_is(node->op, IS_CONTROL) && !dag_is_global(in, ref)) {
-            facts->weight++;
+        } else if (unroller->rewrite.uses[ref] && !op_is(node->op, IS_CONTROL) && !folds[ref]) {
+            facts->weight += node->op != OP_SELECT || !folds[node->arg[0]];
             facts->indexes_array |= op_is_between(node->op, OP_LOAD, OP_STORE) &&
                                     dag_op(in, node->arg[0]) == OP_LOCAL_VARIABLE &&
                                     dag_op(in, node->arg[1]) != OP_CONSTANT;
@@ -77,6 +93,16 @@ static _Noreturn void refuse(const Rewrite *rewrite)
 {
     diagnose_fatal(rewrite->in->shader->diagnostics, rewrite->out->location,
                    "the shader is too large: unrolling this loop would take over %d operations", LIMIT_NODES);
+}
+
+/* With more than one, a count is only a bound, and may be far too high. */
+static uint32_t exits_within(const Dag *dag, const RegionInfo *loop)
+{
+    uint32_t count = 0;
+
+    for (Ref ref = loop->open; ref < loop->end; ref++)
+        count += dag_op(dag, ref) == OP_EXIT && dag_region_of(dag, ref)->open <= loop->open;
+    return count;
 }
 
 static bool should_unroll(Unroller *unroller, Ref ref)
@@ -93,7 +119,7 @@ static bool should_unroll(Unroller *unroller, Ref ref)
 
     if (trips <= limit)
         return true;
-    if (trips == TRIPS_UNKNOWN)
+    if (trips == TRIPS_UNKNOWN || ((node->flags & HINT_UNROLL) && exits_within(in, loop) > 1))
         remark(in->shader->remarks, REMARK_NOT_UNROLLED, node->location,
                "loop not unrolled: its number of turns is not a constant");
     else if (node->flags & HINT_UNROLL)

@@ -345,6 +345,8 @@ enum {
     ACCESS_CLASS =
         15 << ACCESS_CLASS_SHIFT, /* lowered: DS or scratch accesses of two classes never overlap */
     ACCESS_ATOMIC_SHIFT = 11,
+    ACCESS_LONE =
+        1 << 15, /* lowered load or store: an element of its own, so its neighbour may be out of bounds */
 };
 
 /* What ATOMIC does, in its flags. Lowering turns what the target lacks into compare-and-swap loops. */

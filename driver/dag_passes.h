@@ -13,8 +13,8 @@
     X("simplify", combine_dag,      true)  \
     X("lower",    lower_dag,        false) \
     X("reuse",    reuse_loads,      true)  \
-    X("flatten",  flatten_branches, true)  \
     X("merge",    merge_accesses,   true)  \
+    X("flatten",  flatten_branches, true)  \
     X("combine",  combine_dag,      true)  \
     X("pack",     pack_halves,      true)  \
     X("place",    place_nodes,      true)  \

@@ -10,6 +10,8 @@
 #include "dag/access.h"
 #include "dag/offsets.h"
 
+enum { MEMBERS_SEEN = 64 }; /* from the end of a block, where running out of the buffer happens */
+
 static const Node *input_base(const Lowering *lowering)
 {
     return dag_node(lowering->in, lowering_operand(lowering, 0));
@@ -21,6 +23,24 @@ static Ref push_constant_descriptor(Lowering *lowering, Ref arguments)
     uint64_t size = align_up(interface_push_bytes(&lowering->shader->interface), 4);
 
     return make_descriptor(lowering, arguments, dag_constant(lowering->out, VALUE_B64, size));
+}
+
+/* Whether the binding has an array of scalars of this size. */
+static bool may_be_lone(const Resource *resource, uint32_t bytes)
+{
+    for (uint32_t block = 0; block < resource->blocks.count; block++) {
+        const DataLayout *layout = resource->blocks.items[block].layout;
+
+        for (uint32_t index = layout->count; index-- > 0 && layout->count - index <= MEMBERS_SEEN;) {
+            const DataLayout *member = layout->members[index].layout;
+
+            while (member->kind == DATA_ARRAY && member->element->kind == DATA_ARRAY)
+                member = member->element;
+            if (member->kind == DATA_ARRAY && member->stride == bytes)
+                return true;
+        }
+    }
+    return resource->blocks.count == 0;
 }
 
 /* A place in memory, before it is fitted to an instruction. */
@@ -50,7 +70,15 @@ static Address resolve_address(Lowering *lowering, Node node)
         address.base = push_constant_descriptor(lowering, address.base);
         address.family = OP_BUFFER_LOAD;
         break;
-    case OP_BUFFER: address.family = OP_BUFFER_LOAD; break;
+    case OP_BUFFER:
+        address.family = OP_BUFFER_LOAD;
+        if (node.op != OP_ATOMIC &&
+            may_be_lone(&lowering->shader->interface.resources.items[base->immediate],
+                        dag_bits(lowering->in,
+                                 node.op == OP_LOAD ? lowering->current : lowering_operand(lowering, 2)) /
+                            8))
+            address.flags |= ACCESS_LONE;
+        break;
     case OP_CONSTANT_TABLE: break;
     default: address.base_alignment = base->op == OP_POINTER ? base->immediate : 1;
     }

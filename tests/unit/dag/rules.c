@@ -60,7 +60,8 @@ static Ref read_expression(Reader *reader)
     if (skip(reader, ":"))
         node.immediate = (uint32_t)read_number(reader);
     node.flags = skip(reader, "!") ? FLOAT_PRECISE : 0;
-    for (unsigned index = 0; index < COUNT_OF(node.arg) && (skip(reader, "(") || skip(reader, ", ")); index++)
+    for (unsigned index = 0; (skip(reader, "(") || skip(reader, ", ")) && index < op_table[node.op].operands;
+         index++)
         node.arg[index] = read_expression(reader);
     cr_assert(skip(reader, ")"), "expected ) at %s", reader->cursor);
     return dag_emit(reader->dag, node);
@@ -187,6 +188,11 @@ Test(rules, arithmetic)
         {"UDIV(x, 8); UMOD(x, 8); SMOD(y, 8)", "SRL(x, 3); AND(x, 7); AND(y, 7)"},
         {"SDIV(SRL(x, 1), 8)", "SRL(x, 4)"},
         {"SDIV(x, 8)", NULL},
+        {"ISUB(x, IMUL(UDIV(x, y), y))", "UMOD(x, y)"},
+        {"ISUB(x, IMUL(UDIV(x, y), z))", NULL},
+        {"IMUL(IMUL(LANE_ID(), GROUP_ID()), GROUP_ID:1())",
+         "IMUL(LANE_ID(), IMUL(GROUP_ID(), GROUP_ID:1()))"},
+        {"IADD(IADD(LANE_ID(), GROUP_ID()), GROUP_ID:1())", NULL},
         {"UMIN(AND(x, 7), 9); SMAX(AND(x, 7), 0); IABS(AND(x, 7))", "AND(x, 7); AND(x, 7); AND(x, 7)"},
         {"UMIN(AND(x, 7), 6); SMAX(x, 0)", NULL},
         {"IADD(SELECT(c, 1, 2), 10)", "SELECT(c, 11, 12)"},
@@ -239,6 +245,9 @@ Test(rules, conditions)
         {"NOT(FLT(x, y))", NULL},
         {"AND(NOT(c), NOT(d)); OR(c, NOT(c)); XOR(c, true)", "NOT(OR(c, d)); true; NOT(c)"},
         {"AND(NOT(c), d)", NULL},
+        {"OR(FLT(x, -2.0), FLT(2.0, x)); AND(FLE(-2.0, y), FLE(y, 2.0))",
+         "FLT(2.0, FABS(x)); FLE(FABS(y), 2.0)"},
+        {"OR(FLT(x, -2.0), FLT(3.0, x))", NULL},
         {"ULT(AND(x, 7), 8); IEQ(SHL(x, 1), 3); SLE(8, AND(x, 7))", "true; false; false"},
         {"ULT(AND(x, 7), 7); SLT(x, 0)", NULL},
         {"INE(SELECT(c, 1, 0), 0); SELECT(c, 1, 0)", "c; SELECT(c, 1, 0)"},
@@ -280,6 +289,10 @@ Test(rules, floats)
         {"FNEG(FABS(x))", NULL},
         {"RCP(SQRT(x))", "RSQ(x)"},
         {"RCP!(SQRT(x))", NULL},
+        {"FLOOR(CEIL(x)); TRUNC(SIGNED_TO_FLOAT(y))", "CEIL(x); SIGNED_TO_FLOAT(y)"},
+        {"FLOOR(FRACT(x))", NULL},
+        {"FLOAT_TO_FLOAT.16(SELECT(c, FNEG(FLOAT_TO_FLOAT(h)), FLOAT_TO_FLOAT(g)))", "SELECT(c, FNEG(h), g)"},
+        {"FLOAT_TO_FLOAT.16(FMUL(FLOAT_TO_FLOAT(h), 0.1))", NULL},
         {"FLOAT_TO_FLOAT.16(FLOAT_TO_FLOAT(h))", "h"},
         {"FLOAT_TO_FLOAT(FLOAT_TO_FLOAT.16(x))", NULL},
         {"FLOAT_TO_FLOAT.16(FMUL(FLOAT_TO_FLOAT(h), FLOAT_TO_FLOAT(g)))", "FMUL(h, g)"},

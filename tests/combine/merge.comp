@@ -1,0 +1,58 @@
+// Which accesses become one.
+//
+// RUN: check() { wavecc -D$1 --verify --stop-after=merge %s | FileCheck %s --check-prefix=$1; }
+// RUN: for name in $(sed -n 's/^#.*if defined(\(.*\))$/\1/p' %s); do check $name; done
+#version 450
+#extension GL_EXT_shader_explicit_arithmetic_types : require
+#extension GL_EXT_control_flow_attributes : require
+
+layout(local_size_x = 64) in;
+layout(binding = 0) readonly buffer Source { uint source[]; };
+layout(binding = 1) buffer Result { uint result[]; };
+layout(push_constant) uniform Parameters { uint count, scale; };
+layout(binding = 2) readonly buffer Halves { float16_t halves[]; };
+shared uint tile[1024];
+
+void main()
+{
+    uint id = gl_LocalInvocationID.x, sum = 0;
+
+#if defined(ALIGNED)
+    sum = source[4 * id] + source[4 * id + 3] + source[4 * id + 1];
+    // ALIGNED: BUFFER_LOAD.i128
+    // ALIGNED-NOT: BUFFER_LOAD
+#elif defined(MAY_WRAP)
+    uint i = source[id];
+
+    sum = source[i] + source[i + 1]; // with i = -1, the second is in bounds
+    // MAY_WRAP-COUNT-3: BUFFER_LOAD.i32
+#elif defined(HALVES)
+    sum = uint(halves[2 * id] * halves[2 * id + 1]);
+    // HALVES: BUFFER_LOAD.i32
+    // HALVES-NOT: BUFFER_LOAD
+#elif defined(ODD_HALVES)
+    sum = uint(halves[id] * halves[id + 1]); // the buffer may end between them
+    // ODD_HALVES-COUNT-2: BUFFER_LOAD_USHORT
+#elif defined(UPDATE)
+    result[2 * id + 128] += 1;
+    result[2 * id + 129] += 2;
+    // UPDATE: BUFFER_LOAD.i64
+    // UPDATE: [[BOTH:t[0-9]+]] = CONCAT.i64
+    // UPDATE-NEXT: BUFFER_STORE {{.*}}, [[BOTH]]
+#elif defined(STORE_BETWEEN)
+    sum = result[2 * id];
+    result[count] = 1;
+    sum += result[2 * id + 1];
+    // STORE_BETWEEN-COUNT-2: BUFFER_LOAD.i32
+#elif defined(BARRIER_BETWEEN)
+    sum = tile[2 * id];
+    barrier();
+    sum += tile[2 * id + 1];
+    // BARRIER_BETWEEN-COUNT-2: DS_LOAD.i32
+#elif defined(PAIR)
+    sum = tile[id] + tile[id + 5] + tile[4 * id] + tile[4 * id + 1];
+    // PAIR: DS_LOAD2.i64
+    // PAIR: DS_LOAD.i64
+#endif
+    result[id] = sum;
+}

@@ -1,0 +1,37 @@
+// Which 16-bit operations are done in pairs.
+//
+// RUN: check() { wavecc -D$1 --verify --stop-after=pack %s | FileCheck %s --check-prefix=$1; }
+// RUN: for name in $(sed -n 's/^#.*if defined(\(.*\))$/\1/p' %s); do check $name; done
+#version 450
+#extension GL_EXT_shader_explicit_arithmetic_types : require
+#extension GL_EXT_control_flow_attributes : require
+
+layout(local_size_x = 64) in;
+layout(binding = 0) readonly buffer Source { uint source[]; };
+layout(binding = 1) buffer Result { uint result[]; };
+layout(push_constant) uniform Parameters { uint count, scale; };
+
+void main()
+{
+    uint id = gl_LocalInvocationID.x, sum = 0;
+
+#if defined(ACCUMULATOR)
+    f16vec2 total = f16vec2(0);
+
+    for (uint i = 0; i < count; i++)
+        total += unpackFloat2x16(source[id + i]) * unpackFloat2x16(scale).yx;
+    sum = packFloat2x16(total);
+    // ACCUMULATOR-NOT: PARAMETER.i16
+    // ACCUMULATOR: PACKED_FMA
+    // ACCUMULATOR-NOT: RESULT.i16
+#elif defined(DEPENDENT)
+    f16vec2 pair = unpackFloat2x16(source[id]);
+
+    sum = float16BitsToUint16(pair.x * pair.y * pair.x);
+    // DEPENDENT-NOT: PACKED_F
+#elif defined(SCATTERED)
+    sum = packFloat2x16(f16vec2(count, id) * f16vec2(scale, source[id]));
+    // SCATTERED-NOT: PACKED_F
+#endif
+    result[id] = sum;
+}
