@@ -221,7 +221,7 @@ static void locate_sources(RegisterFile *file, MirInstruction *instruction)
         if (is_allocated(source))
             source->reg = file->where[source->value];
         if (watches && mir_is_in_bank(source, BANK_SCALAR))
-            file->watched_pairs |= UINT64_C(1) << source->reg / 2;
+            file->watched[source->reg / 64] |= UINT64_C(3) << (source->reg & ~1U) % 64;
     }
 }
 

@@ -164,8 +164,7 @@ static bool meet(Checker *checker, Holdings *entry, bool is_first)
 
 static uint32_t count_places(const MirFunction *function)
 {
-    return REGISTER_COUNT +
-           MAX(function->kernel.scratch_bytes, function->reserved.lane_count * function->wave_size);
+    return REGISTER_COUNT + function->kernel.scratch_bytes + function->reserved.lane_slots;
 }
 
 /* What a block starts with only ever shrinks, so a use that fails once fails for good. */

@@ -6,6 +6,9 @@
 
 #include "support/bits.h"
 
+/* The live sets grow with the Values times the blocks that they cross, so they need a limit of their own. */
+enum { LIMIT_LIVE_ENTRIES = 12 << 20 };
+
 typedef enum MentionKind { USED_ON_ENTRY, USED_ON_EXIT, DEFINED } MentionKind;
 
 typedef struct Mention {
@@ -32,6 +35,7 @@ typedef struct Search {
     Visit *visits;
     Graph graph; /* of the Value that is being followed */
     BlockList pending;
+    uint32_t entries;
 } Search;
 
 static void mention(Search *search, Value value, uint32_t block, MentionKind kind)
@@ -76,7 +80,7 @@ static void note_results(Search *search, uint32_t block, const MirInstruction *i
         }
 }
 
-static void mark_live_in(Search *search, Value value, uint32_t block)
+static inline void mark_live_in(Search *search, Value value, uint32_t block)
 {
     MirFunction *function = search->function;
 
@@ -87,7 +91,7 @@ static void mark_live_in(Search *search, Value value, uint32_t block)
     VECTOR_PUSH(function->scratch, &search->pending, block);
 }
 
-static void mark_live_out(Search *search, Value value, uint32_t block)
+static inline void mark_live_out(Search *search, Value value, uint32_t block)
 {
     MirFunction *function = search->function;
 
@@ -117,7 +121,7 @@ static void follow_value(Search *search, Value value)
         else if (mentions[i].kind == USED_ON_EXIT)
             mark_live_out(search, value, mentions[i].block);
     }
-    while (search->pending.count) {
+    for (; search->pending.count; search->entries++) {
         const BlockList *predecessors =
             &function->blocks.items[VECTOR_POP(&search->pending)].predecessors[search->graph];
 
@@ -147,9 +151,15 @@ static void find_live_sets(MirFunction *function)
             note_results(&search, index, instruction);
         }
     }
-    for (Value value = 1; value < function->values.count; value++)
+    for (Value value = 1; value < function->values.count; value++) {
         if (search.trails[value].mentions)
             follow_value(&search, value);
+        if (search.entries > LIMIT_LIVE_ENTRIES)
+            diagnose_fatal(
+                function->diagnostics, NO_LOCATION,
+                "too many values are live across too many branches: the limit on their product is %u",
+                LIMIT_LIVE_ENTRIES);
+    }
     arena_rewind(function->scratch, mark);
 }
 
@@ -223,10 +233,12 @@ void liveness_rescan(MirFunction *function, uint32_t block)
 
     liveness->mark += 2;
     for (Bank bank = 0; bank < (Bank)ALLOCATED_BANKS; bank++) {
-const ValueList *out = &sets->out[bank_graph(bank)];
+        const ValueList *out = &sets->out[bank_graph(bank)];
 
-for (uint32_t i = 0; i < out->count; i++) liveness->marks[out->items[i]] = liveness->mark;
-live.registers[bank] = out->count; }
+        for (uint32_t i = 0; i < out->count; i++)
+            liveness->marks[out->items[i]] = liveness->mark;
+        live.registers[bank] = out->count;
+    }
     sets->peak = live;
     for (uint32_t i = function->blocks.items[block].instructions.count; i-- > phi_count;)
         scan_instruction(liveness, instructions[i], &live, &sets->peak);

@@ -2,6 +2,7 @@
 #include "target-amdgpu/codegen/passes.h"
 
 #include "target-amdgpu/codegen/moves.h"
+#include "target-amdgpu/codegen/spill_slots.h"
 
 static Operand physical(const MirOperand *operand)
 {
@@ -89,6 +90,29 @@ static void lower_lane_access(CodeWriter *writer, const MirInstruction *from)
     code->instruction.src[1] = operand_constant(slot % function->wave_size);
 }
 
+/* A scalar goes to scratch in lane 0, which is switched on for the purpose. */
+static void lower_overflow_access(CodeWriter *writer, const MirInstruction *from)
+{
+    const ReservedRegisters *reserved = &writer->function->reserved;
+    uint32_t offset =
+        reserved->overflow_offset + ((uint32_t)from->memory.offset - reserved->lane_slots) * SLOT_BYTES;
+    Operand data = operand_vgpr(code_vgpr_bound(writer->function) - 1, 1),
+            address = operand_register(data.first - 1U, 1);
+    Operand exec = operand_register(REGISTER_EXEC, 1), saved = operand_register(reserved->spare_sgpr, 1);
+
+    code_add_unary(writer, S_MOV_B32, saved, exec);
+    code_add_unary(writer, S_MOV_B32, exec, operand_constant(1));
+    code_add_unary(writer, V_MOV_B32, address, operand_constant(offset));
+    if (from->kind == MIR_SPILL) {
+        code_add_unary(writer, V_MOV_B32, data, physical(from->operands));
+        code_add_unary(writer, SCRATCH_STORE_B32, (Operand){0}, address)->instruction.src[SRC_DATA] = data;
+    } else {
+        code_add_unary(writer, SCRATCH_LOAD_B32, data, address);
+        code_add_unary(writer, V_READFIRSTLANE_B32, physical(from->operands), data);
+    }
+    code_add_unary(writer, S_MOV_B32, exec, saved);
+}
+
 /* Takes a spill or reload into the one just before it, if their registers and slots are both neighbours. */
 static bool extend_scratch_access(const CodeWriter *writer, const MirInstruction *from,
                                   const MirInstruction *previous)
@@ -98,7 +122,7 @@ static bool extend_scratch_access(const CodeWriter *writer, const MirInstruction
 
     if (!previous || previous->kind != from->kind || previous->operands[0].bank != BANK_VECTOR ||
         previous->operands[0].reg + 1 != from->operands[0].reg ||
-        previous->memory.offset + 4 != from->memory.offset)
+        previous->memory.offset + SLOT_BYTES != from->memory.offset)
         return false;
 
     Instruction *access = &VECTOR_LAST(&writer->list)->instruction;
@@ -141,7 +165,10 @@ static void lower_instruction(CodeWriter *writer, MoveTable *table, const MirIns
     case MIR_DRAIN: code_add(writer, NO_OPCODE)->drain = (uint8_t)from->immediate; break;
     case MIR_SPILL:
     case MIR_RELOAD:
-        if (from->operands[0].bank == BANK_SCALAR)
+        if (from->operands[0].bank == BANK_SCALAR &&
+            (uint32_t)from->memory.offset >= writer->function->reserved.lane_slots)
+            lower_overflow_access(writer, from);
+        else if (from->operands[0].bank == BANK_SCALAR)
             lower_lane_access(writer, from);
         else if (!extend_scratch_access(writer, from, previous))
             lower_scratch_access(writer, from);

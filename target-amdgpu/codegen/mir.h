@@ -196,6 +196,8 @@ typedef enum MirStage { STAGE_SELECTED, STAGE_SPILLED, STAGE_ALLOCATED, STAGE_CO
 typedef struct ReservedRegisters {
     uint32_t whole_wave_count; /* VGPRs for whole-wave Values */
     uint32_t lane_count;       /* VGPRs after those, whose lanes are the slots of spilled scalars */
+    uint32_t lane_slots; /* how many slots those are; further ones are in scratch, from `overflow_offset` */
+    uint32_t overflow_offset; /* and go there through the last two of the VGPRs */
     uint32_t first_vgpr;
     uint32_t spare_sgpr; /* for what happens between two instructions of the IR */
 } ReservedRegisters;

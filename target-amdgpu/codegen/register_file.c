@@ -19,6 +19,10 @@ enum {
     LOAD_SHADOW = 32, /* instructions */
 };
 
+typedef struct Choice {
+    unsigned reg, cost;
+} Choice;
+
 RegisterFile register_file_start(MirFunction *function)
 {
     RegisterFile file = {.function = function, .first = {0, REGISTER_V0}, .used_end = {0, REGISTER_V0}};
@@ -89,18 +93,6 @@ bool register_file_is_free(const RegisterFile *file, unsigned first, unsigned si
     return true;
 }
 
-/* The first free register from `reg` on, or `end`. */
-static unsigned next_free(const RegisterFile *file, unsigned reg, unsigned end)
-{
-    for (; reg < end; reg = (reg | 63) + 1) {
-        uint64_t free = ~file->occupied[reg / 64] >> reg % 64;
-
-        if (free)
-            return MIN(reg + trailing_zeros(free), end);
-    }
-    return end;
-}
-
 static bool can_start_at(const RegisterFile *file, Bank bank, unsigned first, unsigned size)
 {
     return first >= file->first[bank] && first < file->end[bank] && first + size <= file->end[bank] &&
@@ -126,6 +118,8 @@ static void cost_banks(const RegisterFile *file, Value tuple, unsigned size, uns
     unsigned least = UNUSABLE;
 
     memset(costs, 0, VGPR_BANKS * sizeof *costs);
+    if (bank_of(file, tuple) != BANK_VECTOR)
+        return;
     for (unsigned i = 0; i < size; i++)
         ports_count_conflicts(&file->pairs, tuple + i, i, file->now, costs);
     for (unsigned bank = 0; bank < VGPR_BANKS; bank++)
@@ -134,24 +128,43 @@ static void cost_banks(const RegisterFile *file, Value tuple, unsigned size, uns
         costs[bank] = (costs[bank] - least) * COST_OF_LOST_PAIR;
 }
 
-static unsigned best_free_register(const RegisterFile *file, Value value)
+/* The first of the cheapest free registers, among the watched SGPRs or among all the others. */
+static Choice choose_among(const RegisterFile *file, Value value, bool watched, const unsigned *bank_costs)
 {
     Bank bank = bank_of(file, value);
-    unsigned end = file->end[bank], best = NO_REGISTER, best_cost = UNUSABLE, bank_costs[VGPR_BANKS];
+    Choice best = {NO_REGISTER, UNUSABLE};
 
-    cost_banks(file, value, 1, bank_costs);
-    for (unsigned reg = next_free(file, file->first[bank], end); reg < end && best_cost;
-         reg = next_free(file, reg + 1, end)) {
-        unsigned cost = cost_of_taking(file, reg, value) + bank_costs[reg % VGPR_BANKS];
+    for (unsigned base = file->first[bank]; base < file->end[bank] && best.cost; base += 64) {
+        uint64_t free = ~file->occupied[base / 64] & low_mask(file->end[bank] - base);
 
-        if (bank == BANK_SCALAR && file->watched_pairs >> reg / 2 & 1)
-            cost += COST_OF_WAIT;
-        if (cost < best_cost) {
-            best = reg;
-            best_cost = cost;
+        if (bank == BANK_SCALAR)
+            free &= watched ? file->watched[base / 64] : ~file->watched[base / 64];
+        for (; free && best.cost; free &= free - 1) {
+            unsigned reg = base + trailing_zeros(free);
+            unsigned cost = cost_of_taking(file, reg, value) + bank_costs[reg % VGPR_BANKS];
+
+            if (cost < best.cost)
+                best = (Choice){reg, cost};
         }
     }
     return best;
+}
+
+static unsigned best_free_register(const RegisterFile *file, Value value)
+{
+    unsigned bank_costs[VGPR_BANKS];
+
+    cost_banks(file, value, 1, bank_costs);
+
+    Choice best = choose_among(file, value, false, bank_costs);
+
+    if (best.cost > COST_OF_WAIT && bank_of(file, value) == BANK_SCALAR) {
+        Choice watched = choose_among(file, value, true, bank_costs);
+
+        if (watched.cost + COST_OF_WAIT < best.cost)
+            return watched.reg;
+    }
+    return best.reg;
 }
 
 /* Registers for the Values from `tuple` on, each of which is free by the time its web needs it. With

@@ -31,8 +31,8 @@ typedef struct RegisterFile {
     Register *registers;
     Value *owners; /* by register */
     uint64_t occupied[REGISTER_COUNT / 64];
-    uint64_t watched_pairs; /* SGPRs that cost a wait when they are written: HAZARD_VALU_READ_SGPR */
-    uint16_t *where;        /* by Value, while it is live */
+    uint64_t watched[SCALAR_REGISTER_COUNT / 64]; /* cost a wait when written: HAZARD_VALU_READ_SGPR */
+    uint16_t *where;                              /* by Value, while it is live */
 
     VECTOR(Displacement) displaced; /* what must be moved before the current instruction */
 } RegisterFile;

@@ -42,7 +42,7 @@ typedef struct Spiller {
     VECTOR(SpillInfo) values;
     ValueList *entries, *exits; /* by block: the residents */
 
-    VECTOR(Resident) residents;
+    VECTOR(Resident) residents, candidates;
     uint32_t block, position, step;
     Location location;
     MirInstructions output;
@@ -279,7 +279,9 @@ static void choose_residents(Spiller *spiller, const MirBlock *block, uint32_t p
     const Loop *loop = spiller->uses.layout.loops[spiller->block];
     bool is_header = loop && loop->first_block == spiller->block &&
                      voters < block->predecessors[bank_graph(spiller->bank)].count;
-    Resident *candidates = ARENA_UNSET_ARRAY(function->scratch, Resident, live->count + phi_count);
+    VECTOR_RESERVE(function->scratch, &spiller->candidates, live->count + phi_count);
+
+    Resident *candidates = spiller->candidates.items;
     uint32_t count = 0;
 
     for (uint32_t i = 0; i < phi_count; i++)

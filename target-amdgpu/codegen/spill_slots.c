@@ -3,9 +3,10 @@
 #include "target-amdgpu/codegen/spill_slots.h"
 
 #include "support/bits.h"
+#include "target-amdgpu/codegen/budget.h"
 #include "target-amdgpu/codegen/loops.h"
 
-enum { SLOT_BYTES = 4 };
+enum { LANE_SHARE = 4 }; /* spilled scalars take at most this fraction of the VGPRs */
 
 typedef struct Tenancy {
     uint32_t start, end;
@@ -50,6 +51,21 @@ static SlotAccesses find_tenancies(const MirFunction *function, Bank bank, const
     return accesses;
 }
 
+static void reserve_scalar_slots(MirFunction *function, uint32_t slot_count)
+{
+    ReservedRegisters *reserved = &function->reserved;
+    uint32_t most = MAX(budget_limit(function, BANK_VECTOR) / LANE_SHARE, OVERFLOW_VGPRS);
+
+    reserved->lane_count = MIN((uint32_t)divide_up(slot_count, function->wave_size), most);
+    reserved->lane_slots = reserved->lane_count * function->wave_size;
+    if (slot_count <= reserved->lane_slots)
+        return;
+    reserved->lane_slots -= OVERFLOW_VGPRS * function->wave_size;
+    reserved->overflow_offset = (uint32_t)align_up(function->kernel.scratch_bytes, SLOT_BYTES);
+    function->kernel.scratch_bytes =
+        reserved->overflow_offset + (slot_count - reserved->lane_slots) * SLOT_BYTES;
+}
+
 void spill_slots_assign(MirFunction *function, Bank bank)
 {
     FinishedKernel *kernel = &function->kernel;
@@ -80,7 +96,7 @@ void spill_slots_assign(MirFunction *function, Bank bank)
     }
     if (bank == BANK_SCALAR) {
         kernel->sgpr_spills = spills;
-        function->reserved.lane_count = (uint32_t)divide_up(slot_count, function->wave_size);
+        reserve_scalar_slots(function, slot_count);
     } else if (spills) {
         kernel->vgpr_spills = spills;
         kernel->scratch_bytes = base + slot_count * SLOT_BYTES;

@@ -1,6 +1,6 @@
 """Writes a shader in which COUNT values are live at once, and in which the rounding changes while they are.
 
-Usage: live_values.py COUNT PREFIX. It makes PREFIX.comp, the buffer PREFIX.in and what it becomes, PREFIX.out.
+Usage: live_values.py COUNT PREFIX. It makes PREFIX.comp, its buffer PREFIX.in and the result PREFIX.out.
 The products are rounded here, in exact arithmetic.
 """
 import math
