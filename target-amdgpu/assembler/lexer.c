@@ -20,8 +20,13 @@ static bool is_word_character(char character)
 
 static bool is_blank(char character)
 {
-    return character == ' ' || character == '\t' || character == '\r' || character == '\f' ||
-           character == '\v';
+    return character == ' ' || character == '\t' || character == '\f' || character == '\v';
+}
+
+/* CRLF thus ends a line and an empty one. */
+static bool at_line_end(const LineScanner *scanner)
+{
+    return scanner->at == scanner->end || *scanner->at == '\n' || *scanner->at == '\r';
 }
 
 static bool looks_at(const LineScanner *scanner, const char *text)
@@ -31,9 +36,8 @@ static bool looks_at(const LineScanner *scanner, const char *text)
 
 static void skip_to_line_end(LineScanner *scanner)
 {
-    const char *end = memchr(scanner->at, '\n', (size_t)(scanner->end - scanner->at));
-
-    scanner->at = end ? end : scanner->end;
+    while (!at_line_end(scanner))
+        scanner->at++;
 }
 
 /* Stops at a comment that does not end. */
@@ -61,12 +65,12 @@ static LexemeKind scan_quoted(LineScanner *scanner)
 {
     char quote = *scanner->at++;
 
-    while (scanner->at < scanner->end && *scanner->at != '\n') {
+    while (!at_line_end(scanner)) {
         char character = *scanner->at++;
 
         if (character == quote)
             return quote == '"' ? LEXEME_STRING : LEXEME_CHARACTER;
-        if (character == '\\' && scanner->at < scanner->end && *scanner->at != '\n')
+        if (character == '\\' && !at_line_end(scanner))
             scanner->at++;
     }
     return LEXEME_UNCLOSED;
@@ -90,7 +94,7 @@ static LexemeKind scan_lexeme(LineScanner *scanner)
 {
     static const char pairs[][3] = {"::", "<<", ">>", "<=", ">=", "==", "!=", "<>", "&&", "||"};
 
-    if (scanner->at == scanner->end || *scanner->at == '\n')
+    if (at_line_end(scanner))
         return LEXEME_END;
     if (is_word_character(*scanner->at))
         return scan_word(scanner);

@@ -40,8 +40,8 @@ static unsigned accepted_source(const Checker *checker, unsigned index)
     if (slot_bank((Slot)info->dst[0]) == SLOT_BANK_SCALAR && info->dst[0] != SLOT_MASK)
         return ACCEPT_SCALAR;
     if (info->properties & ISA_REGISTER_SRC)
- return ACCEPT_VGPRS | ACCEPT_SCALAR_REGISTER;
- return ACCEPT_VGPRS | (has_dpp ? ACCEPT_SCALAR & ~ACCEPT_LITERAL : ACCEPT_SCALAR);
+        return ACCEPT_VGPRS | ACCEPT_SCALAR_REGISTER;
+    return ACCEPT_VGPRS | (has_dpp ? ACCEPT_SCALAR & ~ACCEPT_LITERAL : ACCEPT_SCALAR);
 }
 
 static unsigned accepted_modifiers(Opcode opcode, unsigned index)

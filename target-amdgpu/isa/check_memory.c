@@ -18,17 +18,24 @@ static bool check_offset(const Checker *checker)
     return true;
 }
 
+static bool has_cache_policy(const OpcodeInfo *info)
+{
+    if (info->family == FAMILY_SMEM)
+        return !(info->access & MEMORY_CACHE);
+    return info->family != FAMILY_DS && !(info->access & MEMORY_RAY);
+}
+
 /* The bits of MemoryFields.hint that the instruction can hold. */
 static unsigned accepted_hints(const Target *target, const OpcodeInfo *info)
 {
-    bool has_scopes = target_has(target, FEATURE_MEMORY_SCOPES);
-    unsigned all = target_has(target, FEATURE_IMAGE_DIMENSION) || has_scopes ? 7 : CACHE_GLC | CACHE_SLC;
+    enum { SCALAR_HINTS = 3, VECTOR_HINTS = 7 };
+    bool is_whole_cache = info->access & MEMORY_CACHE && info->src[SRC_ADDRESS] == SLOT_NONE;
+    unsigned all = target_is_among(target, ON_GFX8 | ON_GFX9) ? CACHE_GLC | CACHE_SLC : VECTOR_HINTS;
 
-    if (info->family == FAMILY_DS || info->access & MEMORY_RAY ||
-        (info->access & MEMORY_CACHE && info->src[SRC_ADDRESS] == SLOT_NONE))
+    if (!has_cache_policy(info) || is_whole_cache)
         return 0;
     if (info->family == FAMILY_SMEM)
-        return has_scopes ? 3 : CACHE_GLC | CACHE_DLC;
+        return target_has(target, FEATURE_MEMORY_SCOPES) ? SCALAR_HINTS : CACHE_GLC | CACHE_DLC;
     return info->access & MEMORY_ATOMIC ? all & ~(unsigned)HINT_ATOMIC_RETURN : all;
 }
 
@@ -41,31 +48,48 @@ static bool is_reserved_hint(const Target *target, const Instruction *instructio
 static bool check_policy(const Checker *checker)
 {
     const Target *target = checker->target;
-    const Instruction *instruction = checker->instruction;
-    const OpcodeInfo *info = opcode_info(instruction->opcode);
-    const MemoryFields *memory = &instruction->memory;
-    bool has_policy = info->family != FAMILY_DS &&
-                      !(info->family == FAMILY_SMEM && info->access & MEMORY_CACHE) &&
-                      !(info->access & MEMORY_RAY);
-    bool scales = info->src[SRC_ADDRESS] == SLOT_VARIES
-                      ? info->family != FAMILY_BUFFER && instruction->src[SRC_ADDRESS].count == 1 &&
-                            !(info->access & MEMORY_CACHE)
-                      : info->family == FAMILY_SMEM && !(info->access & MEMORY_DESCRIPTOR);
+    const OpcodeInfo *info = opcode_info(checker->instruction->opcode);
+    const MemoryFields *memory = &checker->instruction->memory;
 
-    if (memory->hint & ~accepted_hints(target, info) || is_reserved_hint(target, instruction))
+    if (memory->hint & ~accepted_hints(target, info) || is_reserved_hint(target, checker->instruction))
         return check_refuse(checker, NULL, "this instruction does not take that cache policy");
-    if (memory->scope && !(has_policy && target_has(target, FEATURE_MEMORY_SCOPES)))
+    if (memory->scope && !(has_cache_policy(info) && target_has(target, FEATURE_MEMORY_SCOPES)))
         return check_refuse(checker, NULL, "this instruction takes no scope on %s", target->name);
-    if (memory->non_volatile && !(has_policy && target_has(target, FEATURE_SCALE_OFFSET)))
+    if (memory->non_volatile && !(has_cache_policy(info) && target_has(target, FEATURE_SCALE_OFFSET)))
         return check_refuse(checker, NULL, "this instruction takes no nv on %s", target->name);
-    if (memory->scale_offset && !(has_policy && scales && target_has(target, FEATURE_SCALE_OFFSET)))
+    return true;
+}
+
+/* Only an offset from a plain address can be scaled: not a whole address, nor an offset into a buffer. */
+static bool can_scale_offset(const Instruction *instruction)
+{
+    const OpcodeInfo *info = opcode_info(instruction->opcode);
+
+    if (info->access & (MEMORY_CACHE | MEMORY_DESCRIPTOR) || info->family == FAMILY_BUFFER)
+        return false;
+    return info->family == FAMILY_SMEM ||
+           (info->src[SRC_ADDRESS] == SLOT_VARIES && instruction->src[SRC_ADDRESS].count == 1);
+}
+
+static bool can_report_fault(const OpcodeInfo *info)
+{
+    return (info->family == FAMILY_BUFFER || info->family == FAMILY_IMAGE) &&
+           info->access & (MEMORY_LOAD | MEMORY_QUERY) && !(info->access & (MEMORY_TYPED | MEMORY_RAY));
+}
+
+static bool check_switches(const Checker *checker)
+{
+    const Target *target = checker->target;
+    const OpcodeInfo *info = opcode_info(checker->instruction->opcode);
+    const MemoryFields *memory = &checker->instruction->memory;
+    bool is_buffer_access = info->family == FAMILY_BUFFER && !(info->access & MEMORY_CACHE);
+
+    if (memory->scale_offset &&
+        !(can_scale_offset(checker->instruction) && target_has(target, FEATURE_SCALE_OFFSET)))
         return check_refuse(checker, NULL, "this instruction has no offset to scale on %s", target->name);
-    if (memory->reports_fault &&
-        (!(info->access & (MEMORY_LOAD | MEMORY_QUERY)) || info->access & (MEMORY_TYPED | MEMORY_RAY) ||
-         (info->family != FAMILY_BUFFER && info->family != FAMILY_IMAGE)))
+    if (memory->reports_fault && !can_report_fault(info))
         return check_refuse(checker, NULL, "tfe is for loads from buffers and images");
-    if ((memory->has_index || memory->has_offset) &&
-        (info->family != FAMILY_BUFFER || info->access & MEMORY_CACHE))
+    if ((memory->has_index || memory->has_offset) && !is_buffer_access)
         return check_refuse(checker, NULL, "idxen and offen are for buffer accesses");
     return true;
 }
@@ -182,7 +206,7 @@ bool check_memory(const Checker *checker)
     const Instruction *instruction = checker->instruction;
     const OpcodeInfo *info = opcode_info(instruction->opcode);
 
-    if (!check_offset(checker) || !check_policy(checker))
+    if (!check_offset(checker) || !check_policy(checker) || !check_switches(checker))
         return false;
     if (instruction->immediate > opcode_highest_immediate(instruction->opcode))
         return check_refuse(checker, NULL, "the count can be at most %u",

@@ -9,7 +9,7 @@ enum {
     ISA_PROPERTIES(X)
 #undef X
 #define X(name, bit) name = MEMORY_##name,
-        ISA_ACCESSES(X)
+        ISA_MEMORY_TRAITS(X)
 #undef X
 };
 
@@ -113,12 +113,6 @@ bool opcode_selects_halves(const Target *target, Opcode opcode)
 {
     return opcode_is(opcode, ISA_OP_SEL) || opcode_family(opcode) == FAMILY_VOP3P ||
            (opcode_is_valu(opcode) && target_has(target, FEATURE_HALF_REGISTER_NAMES));
-}
-
-/* The rows of the two kinds are in the same order. */
-Opcode opcode_comparing_into_exec(Opcode opcode)
-{
-    return opcode + (V_CMPX_LT_F32 - V_CMP_LT_F32);
 }
 
 /* In the number of a comparison of floats, or of a vector one of integers, bit 0 stands for less and bit 2

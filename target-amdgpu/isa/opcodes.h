@@ -47,7 +47,7 @@ typedef enum Family {
  * ALU take either. A float is what neg and abs apply to. A literal is a constant that is never inline.
  *
  *    name         bits  kind      bank */
-#define ISA_SLOTS(X)                      \
+#define ISA_SLOTS(X)                        \
     X(NONE,           0, INTEGER,  ANY)     \
     X(B16,           16, INTEGER,  ANY)     \
     X(F16,           16, FLOAT,    ANY)     \
@@ -124,9 +124,9 @@ static inline bool slot_is_mix(Slot slot)
     X(SHORT_ONLY, 18)      /* has no VOP3 form */                                                  \
     X(NO_DPP, 19)          /* although its operands are of 32 bits or less */                      \
     X(CLAMP, 20)           /* takes clamp; ask opcode_takes_clamp */                               \
-    X(OMOD, 21)            /* takes clamp and an output scale */                                       \
+    X(OMOD, 21)            /* takes clamp and an output scale */                                   \
     X(OP_SEL, 22)          /* takes op_sel in LLVM's syntax, on every target */                    \
-    X(BITS_NEGATE, 23)     /* takes neg and abs on src0 and src1 although they are not floats */   \
+    X(BITS_NEGATE, 23)     /* takes neg and abs on sources that are not floats */                  \
     X(NO_NEGATE, 24)       /* takes no neg or abs although it reads floats */                      \
     X(REGISTER_SRC, 25)    /* src0 is never a constant */                                          \
     X(NAMES_HALVES, 26)    /* LLVM knows it only with v1.l and v1.h: see opcode_selects_halves */  \
@@ -142,7 +142,7 @@ typedef enum Property {
 } Property;
 
 /* What a memory instruction does. Rows spell these without the prefix MEMORY_. */
-#define ISA_ACCESSES(X)                                                                    \
+#define ISA_MEMORY_TRAITS(X)                                                               \
     X(LOAD, 0)                                                                             \
     X(STORE, 1)                                                                            \
     X(ATOMIC, 2)           /* has neither LOAD nor STORE */                                \
@@ -157,25 +157,25 @@ typedef enum Property {
     X(TYPED, 11)           /* ... or by the instruction's */                               \
     X(D16, 12)             /* formatted data in 16-bit components */                       \
     X(SWAP_IF_EQUAL, 13)   /* its data is the new value, then the one to compare with */   \
-    X(ASYNC, 15)           /* moves between memory and the LDS address in its data slot */ \
+    X(ASYNC, 14)           /* moves between memory and the LDS address in its data slot */ \
     /* Images. An address is: offset, bias, reference, gradients, coordinates, level. */   \
-    X(SAMPLER, 16)                                                                         \
-    X(GATHER, 17)          /* gives four values whatever its dmask */                      \
-    X(QUERY, 18)           /* touches no texel */                                          \
-    X(OFFSET, 19)                                                                          \
-    X(BIAS, 20)                                                                            \
-    X(COMPARE, 21)                                                                         \
-    X(GRADIENTS, 22)                                                                       \
-    X(G16, 23)             /* gradients of 16 bits */                                      \
-    X(LEVEL, 24)           /* a level of detail or a mip index */                          \
-    X(LEVEL_CLAMP, 25)     /* a lowest level, in the place of the level */                 \
-    X(LEVEL_ZERO, 26)                                                                      \
-    X(NO_COORDINATES, 27)                                                                  \
-    X(RAY, 28)             /* intersects a ray with a node, and has operands of its own */
+    X(SAMPLER, 15)                                                                         \
+    X(GATHER, 16)          /* gives four values whatever its dmask */                      \
+    X(QUERY, 17)           /* touches no texel */                                          \
+    X(OFFSET, 18)                                                                          \
+    X(BIAS, 19)                                                                            \
+    X(COMPARE, 20)                                                                         \
+    X(GRADIENTS, 21)                                                                       \
+    X(G16, 22)             /* gradients of 16 bits */                                      \
+    X(LEVEL, 23)           /* a level of detail or a mip index */                          \
+    X(LEVEL_CLAMP, 24)     /* a lowest level, in the place of the level */                 \
+    X(LEVEL_ZERO, 25)                                                                      \
+    X(NO_COORDINATES, 26)                                                                  \
+    X(RAY, 27)             /* intersects a ray with a node, and has operands of its own */
 
 typedef enum MemoryTrait {
 #define X(name, bit) MEMORY_##name = 1 << (bit),
-    ISA_ACCESSES(X)
+    ISA_MEMORY_TRAITS(X)
 #undef X
 } MemoryTrait;
 
@@ -296,9 +296,6 @@ bool opcode_selects_halves(const Target *target, Opcode opcode);
 /* The opcode that gives the same result with src0 and src1 exchanged: itself if it commutes, else its
  * mirror (V_SUBREV_F32 for V_SUB_F32, V_CMP_GT_I32 for V_CMP_LT_I32), else NO_OPCODE. */
 Opcode opcode_swapped(Opcode opcode);
-
-/* The V_CMPX_... that makes the same test as a V_CMP_... */
-Opcode opcode_comparing_into_exec(Opcode opcode);
 
 /* Its gfx12 mnemonic in capitals, as in the enum. */
 const char *opcode_name(Opcode opcode);

@@ -8,6 +8,7 @@
 ; A byte order mark, other line endings, spaces at the ends and a missing last newline change nothing.
 ;
 ; RUN: { printf '\xef\xbb\xbf'; sed 's/$/ \t\r/' %s | head -c -2; } | wavecc as - -o - | cmp - %t.ours
+; RUN: tr '\n' '\r' < %s | wavecc as - -o - | cmp - %t.ours
 
 # Comments /* come
 // in four " kinds

@@ -10,12 +10,13 @@ import subprocess
 import sys
 
 ENCODING = re.compile(r"; encoding: (\[.*\])")
+ERROR = re.compile(r"<stdin>:(\d+):\d+: error: (.*)")
 
 
 def encodings(command, lines):
     """What an assembler makes of each line: its bytes, or its complaint."""
     done = subprocess.run(command, input="\n".join(lines) + "\n", capture_output=True, text=True)
-    errors = {int(line) - 1: text for line, text in re.findall(r"<stdin>:(\d+):\d+: error: (.*)", done.stderr)}
+    errors = {int(line) - 1: text for line, text in ERROR.findall(done.stderr)}
     found = iter(ENCODING.findall(done.stdout))
     if errors and not done.stdout:
         return [errors.get(i) for i in range(len(lines))]
@@ -62,7 +63,8 @@ def main():
     for source in (drawn, damaged(expected, sys.argv[3])):
         code = run(["wavecc", "as", "-o", "-", *options], source.encode())
         listing = run(["wavecc", "dis", *options], code)
-        if (source is drawn and b".long" in listing) or run(["wavecc", "as", "-o", "-", *options], listing) != code:
+        again = run(["wavecc", "as", "-o", "-", *options], listing)
+        if again != code or (source is drawn and b".long" in listing):
             print("disassembling and assembling changed the code, or left some of it as data")
             return 1
     print(f"{len(lines)} instructions agree")

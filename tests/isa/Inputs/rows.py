@@ -10,7 +10,8 @@ for target, assembly, expected, _ in rows:
     done = subprocess.run(["wavecc", "as", f"-mcpu={target}", "--show-encoding", "-"], input=assembly,
                           capture_output=True, text=True)
     refused = done.returncode == 1 and not done.stdout and re.match(r"<stdin>:1:\d+: error: ", done.stderr)
-    found = "error" if refused else " ".join(re.findall(r"0x(..)[,\]]", done.stdout.partition("encoding:")[2]))
+    encoding = done.stdout.partition("encoding:")[2]
+    found = "error" if refused else " ".join(re.findall(r"0x(..)", encoding))
     if found != expected:
         print(f"{target}: {assembly}: expected {expected}, found {found} {done.stderr}")
         wrong += 1

@@ -14,8 +14,10 @@ static bool has_range(const RegisterRange *ranges, unsigned count, unsigned firs
 
 Test(instructions, unnamed_registers_are_listed)
 {
-    Instruction accumulate = {V_FMAC_F32, .dst[0] = operand_vgpr(1, 1), .src = {operand_constant(0), operand_vgpr(2, 1)}};
-    Instruction save = {S_AND_SAVEEXEC_B32, .dst[0] = operand_register(REGISTER_NULL, 1), .src[0] = operand_register(4, 1)};
+    Instruction accumulate = {V_FMAC_F32, .dst[0] = operand_vgpr(1, 1),
+                              .src = {operand_constant(0), operand_vgpr(2, 1)}};
+    Instruction save = {S_AND_SAVEEXEC_B32, .dst[0] = operand_register(REGISTER_NULL, 1),
+                        .src[0] = operand_register(4, 1)};
     RegisterUse use;
 
     instruction_registers(&accumulate, 64, &use);

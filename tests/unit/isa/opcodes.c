@@ -4,7 +4,6 @@
 #include "support/bits.h"
 
 #include <criterion/criterion.h>
-#include <stdio.h>
 
 /* Exchanges "less" and "greater" in the condition of a name like V_CMP_NLT_F32. */
 static void mirror_name(const char *name, char *mirrored)
@@ -35,14 +34,4 @@ Test(opcodes, other_swaps)
     cr_assert_eq(opcode_swapped(V_SUBREV_NC_U32), V_SUB_NC_U32);
     cr_assert_eq(opcode_swapped(V_LSHLREV_B32), NO_OPCODE);
     cr_assert_eq(opcode_swapped(S_SUB_CO_U32), NO_OPCODE);
-}
-
-Test(opcodes, each_comparison_has_its_cmpx)
-{
-    for (Opcode opcode = V_CMP_F_F16; strncmp(opcode_name(opcode), "V_CMP_", strlen("V_CMP_")) == 0; opcode++) {
-        char expected[MAX_MNEMONIC_SIZE + 1];
-
-        snprintf(expected, sizeof expected, "V_CMPX%s", opcode_name(opcode) + strlen("V_CMP"));
-        cr_assert_str_eq(opcode_name(opcode_comparing_into_exec(opcode)), expected);
-    }
 }

@@ -1,4 +1,4 @@
-/* Occupancy. The expected values are what llc prints as "; Occupancy" and the VGPR limits that it keeps to. */
+/* Occupancy, and the most VGPRs that a workgroup leaves to a wave. */
 #include "target-amdgpu/isa/target.h"
 
 #include <criterion/criterion.h>
