@@ -4,7 +4,7 @@
 #include "frontend/token.h"
 #include "support/bits.h"
 
-const Type type_error = {.kind = TYPE_ERROR};
+const Type type_error = {.kind = TYPE_ERROR, .contents = CONTAINS_ERROR};
 const Type type_void = {.kind = TYPE_VOID};
 const Type type_string = {.kind = TYPE_STRING};
 
@@ -63,7 +63,7 @@ const Type *type_opaque(Arena *arena, Opaque opaque)
 
 void record_complete(Arena *arena, Record *record, Member *members, uint32_t count)
 {
-    Type type = {.kind = TYPE_STRUCT, .record = record};
+    Type type = {.kind = TYPE_STRUCT, .contents = count ? 0 : CONTAINS_ERROR, .record = record};
 
     for (uint32_t i = 0; i < count; i++) {
         members[i].first_component = type.components;

@@ -129,6 +129,7 @@ enum {
     CONTAINS_REFERENCE = 2 << SCALAR_COUNT,
     CONTAINS_UNSIZED = 4 << SCALAR_COUNT,
     CONTAINS_SPECIALIZED = 8 << SCALAR_COUNT, /* an array whose size depends on a specialization constant */
+    CONTAINS_ERROR = 16 << SCALAR_COUNT,
 };
 
 /* The qualifiers of a block's member that bear on where it lies. */

@@ -84,7 +84,7 @@ Expression *check_initializer(Parser *parser, const Type *type, Expression *init
 {
     Location location = initializer->location;
 
-    if (type->kind == TYPE_ERROR || initializer->type->kind == TYPE_ERROR)
+    if ((type->contents | initializer->type->contents) & CONTAINS_ERROR)
         return expression_invalid(parser, location);
     if (initializer->kind == EXPRESSION_ZERO) {
         parser_require(parser, location, GL_EXT_null_initializer, "'{}'");
@@ -170,7 +170,7 @@ static const char *constructor_fault(Parser *parser, const Type *type, Expressio
 
 Expression *check_constructor(Parser *parser, const Type *type, Expressions arguments, Location location)
 {
-    bool is_sound = type->kind != TYPE_ERROR;
+    bool is_sound = !(type->contents & CONTAINS_ERROR);
 
     for (uint32_t i = 0; i < arguments.count; i++)
         is_sound &= check_readable(parser, arguments.items[i]);

@@ -194,7 +194,7 @@ bool check_readable(Parser *parser, const Expression *expression)
     const Type *type = expression->type;
     const char *fault = NULL;
 
-    if (type->kind == TYPE_ERROR)
+    if (type->contents & CONTAINS_ERROR)
         return false;
     if (type->kind == TYPE_VOID)
         fault = "this expression has no value";

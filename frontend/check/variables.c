@@ -22,10 +22,11 @@ static void check_uniform(Parser *parser, Object *object, const Declarator *decl
 {
     const Qualifiers *qualifiers = declarator->full.qualifiers;
     const Type *base = type_innermost(object->type);
-    uint64_t allowed =
-        QUALIFIER_BIT(UNIFORM) | VALUE_QUALIFIERS | BINDING_QUALIFIERS | QUALIFIER_BIT(LOCATION);
+    uint64_t allowed = QUALIFIER_BIT(UNIFORM) | VALUE_QUALIFIERS | BINDING_QUALIFIERS |
+                       QUALIFIER_BIT(LOCATION) | QUALIFIER_BIT(NONPRIVATE);
 
-    allowed |= QUALIFIER_BIT(NONPRIVATE);
+    if (object->initializer)
+        parser_error(parser, object->initializer->location, "a uniform cannot have an initializer");
     if (base->kind != TYPE_OPAQUE) {
         parser_error(parser, object->location,
                      base->contents & CONTAINS_OPAQUE
