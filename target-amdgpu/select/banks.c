@@ -43,13 +43,13 @@ static Ref first_receiver(const Dag *dag, Ref ref)
 static uint8_t user_kind(const Node *node, const Placement *placement)
 {
     if (node->type != VALUE_B32)
-        return USER_OTHER;
+        return node->op == OP_FLOAT_TO_FLOAT && node->type == VALUE_B16 ? USER_NARROWING : USER_OTHER;
     switch (node->op) {
     case OP_IADD: return USER_ADDITION;
     case OP_OR: return USER_OR;
     case OP_FADD:
     case OP_FMUL:
-    case OP_FMA: return USER_FLOAT_PRODUCT;
+    case OP_FMA: return placement->users == USER_NARROWING ? USER_NARROWED_PRODUCT : USER_FLOAT_PRODUCT;
     case OP_FNEG:
     case OP_FABS: return placement->users;
     default: return USER_OTHER;

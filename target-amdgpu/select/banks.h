@@ -36,8 +36,10 @@ BankChoice select_bank_rules(const Target *target, const Dag *dag, Ref ref);
 typedef enum User {
     USER_ADDITION = 1 << 0,
     USER_OR = 1 << 1,
-    USER_FLOAT_PRODUCT = 1 << 2, /* or sum, of 32-bit floats */
-    USER_OTHER = 1 << 3,
+    USER_FLOAT_PRODUCT = 1 << 2,    /* or sum, of 32-bit floats */
+    USER_NARROWING = 1 << 3,        /* from 32 bits to 16 */
+    USER_NARROWED_PRODUCT = 1 << 4, /* one that has no use but that */
+    USER_OTHER = 1 << 5,
 } User;
 
 typedef struct Placement {

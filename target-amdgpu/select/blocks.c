@@ -88,32 +88,63 @@ void select_join(Selector *selector, const Edges *edges)
     selector->flow->reachable = true;
 }
 
-ActiveLanes select_keep_lanes(Selector *selector, LaneMask mask)
+ActiveLanes select_keep_lanes(Selector *selector, LaneMask mask, bool reversible)
 {
     ActiveLanes before = selector->lanes;
-    MirOperand exec = select_exec(selector), bits = select_to_sgpr(selector, mask.bits);
 
+    if (!reversible && before.copy.kind == MIR_CONSTANT && mask.bits.kind == MIR_CONSTANT) {
+        uint64_t kept = before.copy.constant & (mask.inverted ? ~mask.bits.constant : mask.bits.constant);
+
+        select_lanes_changed(selector, mir_constant(kept, selector->mask_size));
+        select_set_exec(selector, selector->lanes.copy);
+        return before;
+    }
+
+    MirOperand exec = select_exec(selector), bits = mask.bits;
+
+    /* Starting from the copy makes a restore that comes just before needless. */
     if (before.copy.kind == MIR_ABSENT)
         before.copy = ALU(selector,
                           mask.inverted ? MASK_OPCODE(selector, S_AND_NOT0_SAVEEXEC)
                                         : MASK_OPCODE(selector, S_AND_SAVEEXEC),
                           bits);
     else
-        select_emit(selector,
-                    mask.inverted ? MASK_OPCODE(selector, S_AND_NOT1) : MASK_OPCODE(selector, S_AND), 1,
-                    MIR_OPERANDS(exec, exec, bits));
+        select_write_exec(selector,
+                          mask.inverted ? MASK_OPCODE(selector, S_AND_NOT1) : MASK_OPCODE(selector, S_AND),
+                          MIR_OPERANDS(reversible ? exec : before.copy, bits));
     select_lanes_changed(selector, mask.clean && !mask.inverted ? bits : (MirOperand){0});
     return before;
 }
 
+bool select_can_compute_exec(const Selector *selector, Condition condition, bool reversible)
+{
+    const MirInstruction *logic = selector->selected[condition.ref].definition;
+
+    if (!condition.absorbed || select_is_vector_compare(selector, condition.ref))
+        return condition.absorbed;
+    return !reversible && !condition.inverted && logic && opcode_family(logic->opcode) == FAMILY_SOP2 &&
+           !opcode_is(logic->opcode, ISA_READS_SCC) && select_is_clean(selector, condition.ref);
+}
+
+void select_compute_exec(Selector *selector, Condition condition)
+{
+    const MirInstruction *logic = selector->selected[condition.ref].definition;
+
+    if (select_is_vector_compare(selector, condition.ref))
+        select_compare_into_exec(selector, condition);
+    else
+        select_write_exec(selector, logic->opcode,
+                          MIR_OPERANDS(mir_sources(logic)[0], mir_sources(logic)[1]));
+    select_lanes_changed(selector, (MirOperand){0});
+}
+
 void select_flip_exec(Selector *selector, MirOperand all)
 {
-    select_emit(selector, MASK_OPCODE(selector, S_AND_NOT1), 1,
-                MIR_OPERANDS(select_exec(selector), all, select_exec(selector)));
+    select_write_exec(selector, MASK_OPCODE(selector, S_AND_NOT1), MIR_OPERANDS(all, select_exec(selector)));
     select_lanes_changed(selector, (MirOperand){0});
 }
 
 void select_set_exec(Selector *selector, MirOperand lanes)
 {
-    select_emit(selector, MASK_OPCODE(selector, S_MOV), 1, MIR_OPERANDS(select_exec(selector), lanes));
+    select_write_exec(selector, MASK_OPCODE(selector, S_MOV), MIR_OPERANDS(lanes));
 }

@@ -11,7 +11,7 @@
 typedef struct MaskVariable {
     MirOperand value;
     bool is_zero;
-    bool preset; /* of a BOOL result; see gather.c */
+    Ref preset; /* of a BOOL result: the node whose value it starts with, or NO_REF for false */
 } MaskVariable;
 
 typedef struct Edge {
@@ -77,8 +77,13 @@ static inline void select_lanes_changed(Selector *selector, MirOperand copy)
     selector->lanes = (ActiveLanes){copy, ++selector->epoch_count};
 }
 
-/* Turns off the lanes that are not in the mask, and returns the lanes as they were, with a copy. */
-ActiveLanes select_keep_lanes(Selector *selector, LaneMask mask);
+/* Turns off the lanes that are not in the mask, and returns the lanes as they were, with a copy.
+ * `reversible` asks for an instruction that tidying can turn into its opposite. */
+ActiveLanes select_keep_lanes(Selector *selector, LaneMask mask, bool reversible);
+
+/* The same without a mask: the condition's last instruction writes EXEC itself. */
+bool select_can_compute_exec(const Selector *selector, Condition condition, bool reversible);
+void select_compute_exec(Selector *selector, Condition condition);
 
 /* Turns on those of `all` that are off, and off those that are on. Tidying relies on `all` being what EXEC
  * was before it was last narrowed. */

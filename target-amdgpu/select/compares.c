@@ -31,7 +31,38 @@ bool select_is_vector_compare(const Selector *selector, Ref ref)
 {
     Op op = dag_op(selector->dag, ref);
 
-    return op_table[op].result == YIELDS_TRUTH && op != OP_INVERSE_BALLOT && !select_is_scalar(selector, ref);
+    return op_table[op].result == YIELDS_TRUTH && op != OP_INVERSE_BALLOT &&
+           !select_is_scalar(selector, ref) && select_value(selector, ref).kind != MIR_CONSTANT;
+}
+
+/* In a group of one row and at most one wave, a lane's id is its number. */
+static bool is_lane_number(const Selector *selector, Ref ref)
+{
+    const MirFunction *function = selector->builder.function;
+
+    return dag_op(selector->dag, ref) == OP_LANE_ID ||
+           (dag_op(selector->dag, ref) == OP_PACKED_LOCAL_ID && function->kernel.thread_dimensions == 1 &&
+            function->workgroup_size <= function->wave_size);
+}
+
+MirOperand select_known_lanes(const Selector *selector, Ref ref)
+{
+    const Node *node = dag_node(selector->dag, ref);
+    unsigned side = dag_op(selector->dag, node->arg[0]) == OP_CONSTANT,
+             lanes = selector->builder.function->wave_size;
+    uint64_t bound;
+
+    if (!selector->optimize || op_is(node->op, IS_FLOAT_READ) || !is_lane_number(selector, node->arg[side]) ||
+        !match_constant(selector->dag, node->arg[!side], &bound) || bound > lanes)
+        return (MirOperand){0};
+
+    uint64_t below = low_mask((unsigned)bound), equal = low_mask((unsigned)bound + 1) & ~below;
+    uint64_t less = side ? ~(below | equal) : below;
+    uint64_t mask = node->op == OP_IEQ                         ? equal
+                    : node->op == OP_INE                       ? ~equal
+                    : node->op == OP_ULT || node->op == OP_SLT ? less
+                                                               : less | equal;
+    return mir_constant(mask & low_mask(lanes), selector->mask_size);
 }
 
 static MirInstruction *emit_compare(Selector *selector, Condition condition, bool to_exec)

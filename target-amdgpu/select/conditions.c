@@ -20,7 +20,7 @@ Condition select_condition(const Selector *selector, Ref ref)
     return condition;
 }
 
-static bool is_clean(const Selector *selector, Ref ref)
+bool select_is_clean(const Selector *selector, Ref ref)
 {
     return selector->selected[ref].clean_epoch == selector->lanes.epoch ||
            select_all_lanes_active(selector) || select_is_constant(select_value(selector, ref), 0);
@@ -88,7 +88,8 @@ static bool put_in_scc(Selector *selector, Condition condition, unsigned chain)
         sense = select_scalar_compare(selector, ref, select_value(selector, node->arg[0]));
     } else if (!((node->op == OP_AND || node->op == OP_OR) && condition.absorbed && chain < MAX_CHAIN &&
                  chain_comparisons(selector, ref, chain, &sense))) {
-        if (!select_scc_tests(selector, mask) || !(selector->selected[ref].solid || is_clean(selector, ref)))
+        if (!select_scc_tests(selector, mask) ||
+            !(selector->selected[ref].solid || select_is_clean(selector, ref)))
             ALU_INSTRUCTION(selector, MASK_OPCODE(selector, S_AND), mask, select_exec(selector));
     }
     selector->scc.truth = ref;
@@ -129,7 +130,7 @@ LaneMask select_to_mask(Selector *selector, Condition condition)
     if (condition.inverted && condition.absorbed && select_is_vector_compare(selector, condition.ref))
         return (LaneMask){select_vector_compare(selector, condition), false, true};
     return (LaneMask){select_value(selector, condition.ref), condition.inverted,
-                      is_clean(selector, condition.ref)};
+                      select_is_clean(selector, condition.ref)};
 }
 
 MirOperand select_clean_mask(Selector *selector, LaneMask mask)
@@ -184,7 +185,7 @@ static MirOperand logic(Selector *selector, Ref ref)
         MirOperand mask =
             choose_in_sgprs(selector, conjunction ? uniform : select_negation(uniform),
                             select_value(selector, other), select_mask_constant(selector, !conjunction));
-        return record(selector, ref, mask, conjunction && is_clean(selector, other), solid);
+        return record(selector, ref, mask, conjunction && select_is_clean(selector, other), solid);
     }
 
     LaneMask left = select_to_mask(selector, a);
@@ -215,7 +216,7 @@ static MirOperand choose_mask(Selector *selector, Ref ref)
     Condition condition = select_condition(selector, node->arg[0]);
     LaneMask if_true = {.bits = select_value(selector, node->arg[1])},
              if_false = {.bits = select_value(selector, node->arg[2])};
-    bool clean = is_clean(selector, node->arg[1]) && is_clean(selector, node->arg[2]);
+    bool clean = select_is_clean(selector, node->arg[1]) && select_is_clean(selector, node->arg[2]);
 
     if (!is_divergent(&selector->divergence, condition.ref))
         return record(selector, ref, choose_in_sgprs(selector, condition, if_true.bits, if_false.bits), clean,
@@ -257,7 +258,10 @@ MirOperand select_truth(Selector *selector, Ref ref)
     }
     if (is_scalar_compare(selector, ref))
         return record(selector, ref, solid_mask(selector, itself), false, true);
-    return record(selector, ref, select_vector_compare(selector, itself), true, false);
+    MirOperand known = select_known_lanes(selector, ref);
+    return known.kind != MIR_ABSENT
+               ? known
+               : record(selector, ref, select_vector_compare(selector, itself), true, false);
 }
 
 static MirOperand chosen_word(const Selector *selector, Ref ref, unsigned index)

@@ -140,6 +140,15 @@ MirInstruction *select_alu(Selector *selector, Opcode opcode, unsigned count, co
     return instruction;
 }
 
+void select_write_exec(Selector *selector, Opcode opcode, unsigned count, const MirOperand *sources)
+{
+    MirOperand operands[1 + MAX_ALU_SOURCES] = {select_exec(selector)};
+
+    memcpy(operands + 1, sources, count * sizeof *sources);
+    legalize_sources(selector, opcode, operands + 1, count);
+    select_emit(selector, opcode, 1, 1 + count, operands);
+}
+
 MirOperand select_by_rule(Selector *selector, Ref ref)
 {
     const BankRule *rule = select_rule(selector, ref);

@@ -70,7 +70,7 @@ void select_entry(Selector *selector)
     mir_emit_pseudo(&selector->builder, MIR_START, provided.count, provided.count, provided.results);
 
     /* Only a group's last wave can be short of lanes. */
-    if (invocations % function->wave_size == 0 || invocations < 32)
+    if (invocations % function->wave_size == 0 || invocations < function->wave_size)
         selector->lanes.copy =
             mir_constant(low_mask(MIN(invocations, function->wave_size)), selector->mask_size);
 }

@@ -44,12 +44,21 @@ static MirOperand phi_source(Selector *selector, Ref value, Ref phi)
                                    : select_copy(selector, bank_of(selector, phi), 1, &operand);
 }
 
+/* Whether the value seems to be needed after the region too. A wrong guess costs a move. */
 static bool outlives(const Selector *selector, Ref value, Region region)
 {
     const RegionInfo *info = dag_region(selector->dag, region);
+    Ref user = selector->placements[value].last_user;
 
-    return selector->placements[value].last_user > info->end ||
-           (value < info->open && selector->selected[value].loop != frame_of(selector, region)->outer_loop);
+    if (value < info->open && selector->selected[value].loop != frame_of(selector, region)->outer_loop)
+        return true;
+    if (user < info->end)
+        return false;
+
+    const RegionInfo *common = dag_region(selector->dag, info->parent);
+    while (common->depth && common->end < user)
+        common = dag_region(selector->dag, common->parent);
+    return !(info->end < common->otherwise && common->otherwise < user);
 }
 
 /* With `early`, they are made before the fork, and so are the copies that their phis are sure to need. */
@@ -68,8 +77,8 @@ static const MirOperand *exit_values(Selector *selector, Ref exit, bool early)
         if (gathers ? dag_type(selector->dag, result) == VALUE_BOOL : info->exit_count == 1)
             continue;
         MirOperand source = phi_source(selector, value, result);
-        if (early && info->exit_count > 1 && source.kind == MIR_VALUE && select_same(source, values[i]) &&
-            outlives(selector, value, target))
+        if (early && info->exit_count > 1 && selector->plan.enclosing[exit] == target &&
+            source.kind == MIR_VALUE && select_same(source, values[i]) && outlives(selector, value, target))
             source = select_copy(selector, source.bank, 1, &source);
         values[i] = source;
     }
@@ -122,22 +131,28 @@ static Ref bare_exit(const Selector *selector, Region region, bool first)
 static void split_lanes(Selector *selector, Region region, Condition condition)
 {
     Frame *frame = frame_of(selector, region);
+    const RegionPlan *plan = &selector->plan.regions[region];
     Ref exit = bare_exit(selector, region, true);
-    bool needs_mask =
-        selector->plan.regions[region].first_arm_parts || (exit && select_exit_reads_lanes(selector, exit));
+    bool needs_mask = plan->first_arm_parts || (exit && select_exit_reads_lanes(selector, exit));
 
-    if (!needs_mask && condition.absorbed && select_is_vector_compare(selector, condition.ref)) {
+    if (!needs_mask && select_can_compute_exec(selector, condition, exit != NO_REF)) {
         frame->entered.copy = select_save_exec(selector);
-        select_compare_into_exec(selector, condition);
-        select_lanes_changed(selector, (MirOperand){0});
+        select_compute_exec(selector, condition);
     } else {
         frame->first_arm = select_to_mask(selector, condition);
-        frame->first_arm.bits = select_to_sgpr(selector, frame->first_arm.bits);
-        frame->entered = select_keep_lanes(selector, frame->first_arm);
+        frame->entered = select_keep_lanes(selector, frame->first_arm, exit != NO_REF);
     }
     frame->waiting = &frame->to_second_arm;
-    if (!exit)
+    /* An arm that loops for ever keeps its branch, as the only edge to the other. */
+    bool has_lanes = selector->lanes.copy.kind == MIR_CONSTANT && selector->lanes.copy.constant;
+    if (!exit && !(has_lanes && plan->nearest_target[plan->else_first]))
         select_branch(selector, S_CBRANCH_EXECZ, frame->waiting);
+}
+
+/* Before a uniform branch, the moves for one arm run on the way to the other too. Two issue as one. */
+static bool is_cheap_to_hoist(const Dag *dag, Ref exit, Region region)
+{
+    return dag_node(dag, exit)->immediate == region && dag_operands(dag, exit).count <= 2;
 }
 
 static Ref open_if(Selector *selector, Ref ref)
@@ -152,7 +167,7 @@ static Ref open_if(Selector *selector, Ref ref)
     for (unsigned arm = 0; arm < 2; arm++) {
         Ref exit = bare_exit(selector, region, arm == 0);
 
-        if (exit && (plan->splits || dag_node(selector->dag, exit)->immediate == region))
+        if (exit && (plan->splits || is_cheap_to_hoist(selector->dag, exit, region)))
             frame->early[arm] = exit_values(selector, exit, true);
     }
     if (plan->splits)
@@ -172,10 +187,10 @@ static void turn_on_second_arm(Selector *selector, Region region)
     Ref exit = bare_exit(selector, region, false);
 
     if (selector->plan.regions[region].first_arm_parts) {
-        select_emit(selector,
-                    frame->first_arm.inverted ? MASK_OPCODE(selector, S_AND)
-                                              : MASK_OPCODE(selector, S_AND_NOT1),
-                    1, MIR_OPERANDS(select_exec(selector), frame->entered.copy, frame->first_arm.bits));
+        select_write_exec(selector,
+                          frame->first_arm.inverted ? MASK_OPCODE(selector, S_AND)
+                                                    : MASK_OPCODE(selector, S_AND_NOT1),
+                          MIR_OPERANDS(frame->entered.copy, frame->first_arm.bits));
         select_lanes_changed(selector, (MirOperand){0});
     } else {
         select_flip_exec(selector, frame->entered.copy);

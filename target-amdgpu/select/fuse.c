@@ -11,7 +11,7 @@ typedef enum Guard {
     SIGNED_24,
     FIRST_OPERAND, /* the outer operation does not commute */
     SAME_MODE,
-    VGPR_ADDEND, /* it becomes half of a pair, which for an SGPR would mostly take a move */
+    FREE_ADDEND,
 } Guard;
 
 typedef struct Fusion {
@@ -32,7 +32,7 @@ static const Fusion fusions[] = {
     FUSION(IADD, IMUL,      B32, UNSIGNED_24,   V_MAD_U32_U24),
     FUSION(IADD, IMUL,      B32, SIGNED_24,     V_MAD_I32_I24),
     FUSION(IADD, IMUL,      B32, ALWAYS,        V_MAD_U32),
-    FUSION(IADD, IMUL,      B32, VGPR_ADDEND,   V_MAD_CO_U64_U32),
+    FUSION(IADD, IMUL,      B32, FREE_ADDEND,   V_MAD_CO_U64_U32),
     FUSION(IADD, SHL,       B32, ALWAYS,        V_LSHL_ADD_U32),
     FUSION(IADD, XOR,       B32, ALWAYS,        V_XAD_U32),
     FUSION(IADD, BIT_COUNT, B32, ALWAYS,        V_BCNT_U32_B32),
@@ -69,6 +69,15 @@ static bool acts_as(const Selector *selector, const Node *node, Op op)
            select_are_disjoint(selector, node->arg[0], node->arg[1]);
 }
 
+/* Whether the value can start out as the low half of a pair. Moving it there would undo the gain. */
+static bool has_free_neighbour(const Selector *selector, Ref ref)
+{
+    Op op = dag_op(selector->dag, ref);
+
+    return select_can_absorb(selector, ref) && selector->selected[ref].block == selector->builder.block &&
+           op_is_between(op, OP_IADD, OP_SELECT);
+}
+
 static bool passes_guard(const Selector *selector, Guard guard, const Node *outer, unsigned side)
 {
     const Node *inner = dag_node(selector->dag, outer->arg[side]);
@@ -76,9 +85,9 @@ static bool passes_guard(const Selector *selector, Guard guard, const Node *oute
     switch (guard) {
     case UNSIGNED_24: return select_fit_unsigned_24(selector, inner);
     case SIGNED_24: return select_fit_signed_24(selector, inner);
-    case VGPR_ADDEND:
-        return select_value(selector, outer->arg[!side]).kind == MIR_VALUE &&
-               !select_is_scalar(selector, outer->arg[side]);
+    case FREE_ADDEND:
+        return !select_is_scalar(selector, outer->arg[side]) &&
+               has_free_neighbour(selector, outer->arg[!side]);
     case FIRST_OPERAND: return side == 0;
     case SAME_MODE: return !((outer->flags ^ inner->flags) & FLOAT_MODE);
     default: return true;

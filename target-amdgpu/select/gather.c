@@ -2,7 +2,7 @@
  *
  * A BOOL result needs a mask of its own there: one register holds it for all lanes, so each EXIT may change
  * only the bits of the lanes that take it. A lane takes just one EXIT, and finds its bit as it was preset on
- * entry. An EXIT that brings the preset constant therefore has nothing to do. */
+ * entry. An EXIT that brings the preset value therefore has nothing to do. */
 #include "target-amdgpu/select/blocks.h"
 
 static bool has_changing_mask(const RegionPlan *plan)
@@ -21,26 +21,38 @@ static bool is_gathered_truth(const Selector *selector, Region region, uint32_t 
            dag_type(selector->dag, region_result(dag_region(selector->dag, region), position)) == VALUE_BOOL;
 }
 
-/* The constant that more of the EXITs bring. */
-static bool choose_preset(const Dag *dag, const RegionInfo *region, uint32_t position)
+static bool is_preset(const Dag *dag, Ref value, Ref preset)
 {
-    int balance = 0;
+    return dag_op(dag, value) == OP_UNDEFINED ||
+           (preset == NO_REF ? dag_is_constant(dag, value, 0) : value == preset);
+}
+
+/* Of the values that are at hand on entry, one that most EXITs bring: a vote in which each cancels another.
+ */
+static Ref choose_preset(const Dag *dag, const RegionInfo *region, uint32_t position)
+{
+    Ref leader = NO_REF;
+    uint32_t lead = 0;
 
     for (Ref exit = region->last_exit; exit != NO_REF; exit = dag_previous_exit(dag, exit)) {
         Ref value = dag_operands(dag, exit).items[position];
 
-        balance += dag_is_constant(dag, value, 1) - dag_is_constant(dag, value, 0);
+        if (dag_op(dag, value) == OP_UNDEFINED || (value > region->open && !dag_is_global(dag, value)))
+            continue;
+        if (!lead)
+            leader = value;
+        lead = value == leader ? lead + 1 : lead - 1;
     }
-    return balance > 0;
+    return dag_is_constant(dag, leader, 0) ? NO_REF : leader;
 }
 
 /* Even a constant gets a register now: as the source of a phi, it would need a block on each branch that
  * skips. */
-static void declare(Selector *selector, MirOperand initial, bool preset)
+static void declare(Selector *selector, MirOperand initial, Ref preset)
 {
     MaskVariable variable = {initial, select_is_constant(initial, 0), preset};
 
-    if (initial.kind == MIR_CONSTANT)
+    if (initial.kind != MIR_VALUE)
         variable.value = select_copy(selector, BANK_SCALAR, 1, &initial);
     VECTOR_PUSH(selector->arena, &selector->flow->variables, variable);
 }
@@ -52,16 +64,17 @@ void select_declare_masks(Selector *selector, Region region)
 
     selector->flow->frames[region].first_variable = selector->flow->variables.count;
     if (plan->gathering == GATHER_ARRIVED)
-        declare(selector, select_mask_constant(selector, false), false);
+        declare(selector, select_mask_constant(selector, false), NO_REF);
     else if (plan->gathering == GATHER_REMAINING)
-        declare(selector, select_save_exec(selector), false);
+        declare(selector, select_save_exec(selector), NO_REF);
     else if (plan->gathering == GATHER_ENTERED && !plan->splits)
         select_save_exec(selector);
     for (uint32_t i = 0; i < info->result_count; i++) {
         if (is_gathered_truth(selector, region, i)) {
-            bool preset = choose_preset(selector->dag, info, i);
+            Ref preset = choose_preset(selector->dag, info, i);
 
-            declare(selector, select_mask_constant(selector, preset), preset);
+            declare(selector, preset ? select_value(selector, preset) : select_mask_constant(selector, false),
+                    preset);
         }
     }
 }
@@ -79,7 +92,7 @@ bool select_exit_reads_lanes(const Selector *selector, Ref exit)
         if (selector->plan.regions[region].gathering == GATHER_REMAINING)
             return true;
     for (uint32_t i = 0; i < values.count; i++)
-        if (is_gathered_truth(selector, target, i) && !dag_is_constant(dag, values.items[i], truth++->preset))
+        if (is_gathered_truth(selector, target, i) && !is_preset(dag, values.items[i], truth++->preset))
             return true;
     return selector->plan.regions[target].gathering == GATHER_ARRIVED;
 }
@@ -100,25 +113,27 @@ static void remove_lanes(Selector *selector, MaskVariable *variable, MirOperand 
     variable->is_zero = false;
 }
 
+static MirOperand lanes_where(Selector *selector, Condition condition)
+{
+    if (dag_op(selector->dag, condition.ref) == OP_CONSTANT)
+        return select_active_lanes(selector);
+    return select_clean_mask(selector, select_to_mask(selector, condition));
+}
+
 static void record_truth(Selector *selector, MaskVariable *variable, Ref value)
 {
+    const Dag *dag = selector->dag;
     Condition condition = select_condition(selector, value);
 
-    if (dag_is_constant(selector->dag, value, variable->preset) ||
-        dag_op(selector->dag, value) == OP_UNDEFINED)
+    if (is_preset(dag, value, variable->preset))
         return;
-
-    /* The lanes whose bit is to differ from the preset. */
-    MirOperand lanes =
-        dag_op(selector->dag, value) == OP_CONSTANT
-            ? select_active_lanes(selector)
-            : select_clean_mask(
-                  selector,
-                  select_to_mask(selector, variable->preset ? select_negation(condition) : condition));
-    if (variable->preset)
-        remove_lanes(selector, variable, lanes);
-    else
-        add_lanes(selector, variable, lanes);
+    if (dag_is_constant(dag, variable->preset, 1) || dag_is_constant(dag, value, 0)) {
+        remove_lanes(selector, variable, lanes_where(selector, select_negation(condition)));
+        return;
+    }
+    if (variable->preset != NO_REF && !dag_is_constant(dag, value, 1))
+        remove_lanes(selector, variable, select_active_lanes(selector));
+    add_lanes(selector, variable, lanes_where(selector, condition));
 }
 
 void select_record_exit(Selector *selector, Ref exit)

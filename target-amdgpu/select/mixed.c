@@ -28,9 +28,14 @@ static bool is_conversion(const Selector *selector, Ref ref, ValueType to, Value
 
 static bool is_needless_widening(const Selector *selector, Ref ref)
 {
-    return is_conversion(selector, ref, VALUE_B32, VALUE_B16) && select_is_near(selector, ref) &&
-           (selector->uses[ref] == 1 || (selector->uses[ref] <= MAX_MIXED_USERS &&
-                                         selector->placements[ref].users == USER_FLOAT_PRODUCT));
+    unsigned users = selector->placements[ref].users;
+
+    if (!is_conversion(selector, ref, VALUE_B32, VALUE_B16) || !select_is_near(selector, ref))
+        return false;
+    /* A product that is narrowed takes this instruction anyway. */
+    return selector->uses[ref] == 1 || users == USER_NARROWED_PRODUCT ||
+           (selector->uses[ref] <= MAX_MIXED_USERS &&
+            !(users & ~(USER_FLOAT_PRODUCT | USER_NARROWED_PRODUCT)));
 }
 
 static bool match_product(const Selector *selector, Ref ref, Product *product)

@@ -43,7 +43,7 @@ static void count_exit(Planner *planner, Ref exit)
         RegionPlan *plan = &planner->plan.regions[region];
         uint32_t *nearest = &plan->nearest_target[in_else_arm(dag_region(dag, region), exit)];
 
-        *nearest = MAX(*nearest, depth);
+        *nearest = MAX(*nearest, depth + 1);
         plan->outermost_target = MIN(plan->outermost_target, depth);
         if (region == target)
             break;

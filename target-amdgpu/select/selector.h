@@ -179,6 +179,9 @@ MirInstruction *select_alu(Selector *selector, Opcode opcode, unsigned count, co
 #define ALU_INSTRUCTION(selector, opcode, ...) select_alu(selector, opcode, MIR_OPERANDS(__VA_ARGS__))
 #define ALU(selector, opcode, ...) (*mir_results(ALU_INSTRUCTION(selector, opcode, __VA_ARGS__)))
 
+/* A scalar instruction whose result is EXEC. */
+void select_write_exec(Selector *selector, Opcode opcode, unsigned count, const MirOperand *sources);
+
 /* The scalar opcode for a whole lane mask: MASK_OPCODE(selector, S_AND) is S_AND_B32 or S_AND_B64. */
 #define MASK_OPCODE(selector, name) ((selector)->mask_size == 1 ? name##_B32 : name##_B64)
 
@@ -211,6 +214,9 @@ static inline Condition select_negation(Condition condition)
 bool select_to_scc(Selector *selector, Condition condition);
 LaneMask select_to_mask(Selector *selector, Condition condition);
 
+/* Whether a BOOL's bits are zero for the lanes that are inactive here. */
+bool select_is_clean(const Selector *selector, Ref ref);
+
 /* The mask with no inversion left, and with zeros for the inactive lanes. */
 MirOperand select_clean_mask(Selector *selector, LaneMask mask);
 
@@ -224,6 +230,8 @@ static inline bool select_scc_tests(const Selector *selector, MirOperand operand
 /* Makes a comparison with `a` as its first operand, and returns the value of SCC that means true. */
 bool select_scalar_compare(Selector *selector, Ref ref, MirOperand a);
 bool select_is_vector_compare(const Selector *selector, Ref ref);
+/* The constant mask of a comparison between the lane's number and a constant; else absent. */
+MirOperand select_known_lanes(const Selector *selector, Ref ref);
 MirOperand select_vector_compare(Selector *selector, Condition condition);
 void select_compare_into_exec(Selector *selector, Condition condition);
 

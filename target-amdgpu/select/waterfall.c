@@ -50,7 +50,7 @@ Waterfall select_begin_waterfall(Selector *selector, unsigned count, const Ref *
         scalars[i] = select_read_first_lane(selector, vector);
         matching = lanes_that_match(selector, matching, vector, scalars[i]);
     }
-    waterfall.remaining = select_keep_lanes(selector, (LaneMask){matching, false, true}).copy;
+    waterfall.remaining = select_keep_lanes(selector, (LaneMask){matching, false, true}, false).copy;
     mir_add_edge(function, GRAPH_LOGICAL, waterfall.header, select_fall_through(selector));
     return waterfall;
 }

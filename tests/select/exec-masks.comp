@@ -1,7 +1,7 @@
 // EXEC is changed, saved and restored no more than it must be.
-// RUN: for n in $(seq 14); do %S/Inputs/steering -DCASE=$n %s; done | FileCheck --match-full-lines %s
+// RUN: for n in $(seq 17); do %S/Inputs/steering -DCASE=$n %s; done | FileCheck --match-full-lines %s
 #version 450
-layout(local_size_x = 64) in;
+layout(local_size_x = CASE == 15 ? 32 : 64) in;
 layout(binding = 0) readonly buffer In { uint inputs[]; };
 layout(binding = 1) writeonly buffer Out { uint outputs[][64]; };
 layout(push_constant) uniform Push { uint n; };
@@ -71,6 +71,19 @@ void main()
     if (small) STORE(4)
     STORE(12)
     if (!small) STORE(20)
-    // CHECK-NEXT: v_cmp_lt_u32; s_and_b32 exec, exec, s; store4; s_mov_b32 exec, -1; store12; s_and_not1_b32 exec, exec, s; store20;
+    // CHECK-NEXT: v_cmp_lt_u32; s_and_b32 exec, -1, s; store4; s_mov_b32 exec, -1; store12; s_and_not1_b32 exec, -1, s; store20;
+#elif CASE == 15 // In a group of one wave, the lanes with a given id are known.
+    if (id < 16) { LONG(4) }
+    if (id == 0) STORE(40)
+    // CHECK-NEXT: s_mov_b32 exec, 0xffff; store4; store12; store20; store28; s_mov_b32 exec, 1; store40;
+#elif CASE == 16 // In a larger one they are not.
+    if (id < 16) { LONG(4) }
+    if (id == 0) STORE(40)
+    // CHECK-NEXT: v_cmpx_gt_u32; s_cbranch_execz .L1; store4; store12; store20; store28; .L1: s_mov_b32 exec, -1; v_cmpx_eq_u32; store40;
+#elif CASE == 17 // Logic writes EXEC itself. The test of a loop goes to its bottom.
+    bool p = x < n, q = x != 3;
+    if (p && q) STORE(4)
+    for (uint i = 0; i < n; i++) { STORE(12) x *= x; }
+    // CHECK-NEXT: v_cmp_gt_u32; v_cmp_ne_u32; s_and_b32 exec, s, s; store4; s_mov_b32 exec, -1; s_branch .L2; .L1: store12; .L2: s_cbranch_scc .L1;
 #endif
 }

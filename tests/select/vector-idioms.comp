@@ -51,9 +51,9 @@ void main()
     OUT(V * 17u);                                    // CHECK-NEXT: v_lshl_add_u32 v, 4, v
     OUT(V * 19u);                                    // CHECK-NEXT: v_mul_lo_u32 v, 19
 
-    // A full product takes its addend in a pair of registers, unless that is a constant.
-    OUT(V * V + V);                                  // CHECK-NEXT: v_mad_co_u64_u32 v, v, v
-    OUT(V * V + 7u);                                 // CHECK-NEXT: v_mul_lo_u32 v, v; v_add_nc_u32 v, 7
+    // A full product takes its addend in a pair of registers, if it can be made there.
+    OUT(V * V + (V - V));                            // CHECK-NEXT: v_sub_nc_u32 v, v; v_mad_co_u64_u32 v, v, v
+    OUT(V * V + V);                                  // CHECK-NEXT: v_mul_lo_u32 v, v; v_add_nc_u32 v, v
 
     // Bit selection, masks and funnel shifts.
     OUT(V & ~V);                                     // CHECK-NEXT: v_bfi_b32 v, 0, v

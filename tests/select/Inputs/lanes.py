@@ -133,7 +133,11 @@ class Program:
             return apply("(!{})", operator.not_, self.truth(depth - 1, uniform))
         if choice > 0.8 and not uniform:
             return variable(self.pick(TRUTHS))
-        if choice > 0.75:
+        if choice > 0.72 and not uniform:
+            bound = self.pick([0, 1, 5, 13, 31, 32, 33, 63])
+            operands = [variable("id"), (f"{bound}u", lambda lanes: [bound] * len(lanes))]
+            return apply(*self.pick(COMPARISONS[:4]), *self.random.sample(operands, 2))
+        if choice > 0.67:
             return apply("({} < {})", operator.lt, *(self.number(0, uniform, "float") for _ in range(2)))
         uniform = uniform or self.random.random() < 0.2
         return apply(*self.pick(COMPARISONS), self.word(depth, uniform), self.leaf(uniform))
@@ -259,7 +263,7 @@ EXPECT outputs IDX 0 EQ {expected}
 
 def script(seed, wave_size):
     program = Program(seed)
-    size = program.pick([wave_size, wave_size, wave_size + 7, 13])
+    size = program.pick([wave_size, wave_size, wave_size + 7, 13, wave_size - 3])
     inputs = [program.pick([program.random.getrandbits(32)] * 3 + [program.pick(CONSTANTS)])
               for _ in range(size + 6)]
     bodies = {name: program.block(program.pick([1, 3, 4]), 4, 0) for name in ("first", "second", "third")}
