@@ -203,7 +203,7 @@ bool flatten_branches(Dag *out, const Dag *in, Arena *scratch)
             flattener.regions[dag_node(in, ref)->immediate].is_flattened)
             flatten_control(&flattener, ref);
         else
-            rewrite_copy(&flattener.rewrite, ref);
+            rewrite_keep(&flattener.rewrite, ref);
     }
     return true;
 }

@@ -100,7 +100,7 @@ bool merge_accesses(Dag *out, const Dag *in, Arena *scratch)
         return false;
     FOR_EACH_LIVE_NODE (&rewrite, ref) {
         if (!plan.chunk_of[ref]) {
-            rewrite_copy(&rewrite, ref);
+            rewrite_keep(&rewrite, ref);
             continue;
         }
 

@@ -98,7 +98,7 @@ static void pack_node(Packer *packer, Ref ref)
         if (packer->pairing.is_high[ref])
             pack_operation(packer, ref);
         else if (!packer->pairing.mate[ref])
-            rewrite_copy(rewrite, ref);
+            rewrite_keep(rewrite, ref);
     }
 }
 

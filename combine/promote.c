@@ -24,7 +24,7 @@ typedef struct Reach {
 
 typedef struct Promoter {
     Rewrite rewrite;
-    const KnownBits *known;
+    KnownBitsCache known;
     Variables *variables;
     bool *is_promoted;        /* by storage */
     IntegerMap elements;      /* storage, offset and type to variable + 1 */
@@ -56,17 +56,19 @@ static bool is_promoted_access(const Promoter *promoter, Ref ref)
            promoter->is_promoted[storage_of(in, node)];
 }
 
-static Reach reach_of(const Promoter *promoter, const Node *access)
+static Reach reach_of(Promoter *promoter, const Node *access)
 {
     const Dag *in = promoter->rewrite.in;
     const Node *offset = dag_node(in, access->arg[1]);
     uint32_t size = in->shader->storage.items[storage_of(in, access)].size;
-    KnownBits known = promoter->known[access->arg[1]];
     Reach reach = {access->arg[1], true, access->immediate, 0, 0};
     uint64_t constant = 0;
 
     if (match_constant(in, reach.index, &constant))
         return (Reach){NO_REF, false, reach.first + (uint32_t)constant, 1, constant + reach.first < size};
+
+    KnownBits known = known_bits(&promoter->known, reach.index);
+
     reach.stride = MAX(known_alignment(known), value_bits(accessed_type(in, access)) / 8);
     if (offset->op == OP_IMUL && match_constant(in, offset->arg[1], &constant) && constant <= size)
         reach = (Reach){offset->arg[0], false, reach.first, (uint32_t)constant, 0};
@@ -298,7 +300,7 @@ bool promote_arrays(Dag *out, const Dag *in, Arena *scratch)
 
     if (!choose_arrays(&promoter))
         return false;
-    promoter.known = dag_analyze_known_bits(in, scratch);
+    promoter.known = (KnownBitsCache){.dag = in, .arena = scratch};
     promoter.variables = variables_new(out, scratch);
     promoter.first_variable = ARENA_ARRAY(scratch, Variable, in->regions.count);
     declare_elements(&promoter);
@@ -308,7 +310,7 @@ bool promote_arrays(Dag *out, const Dag *in, Arena *scratch)
         else if (op_is(dag_op(in, ref), IS_CONTROL))
             copy_control(&promoter, ref);
         else
-            rewrite_copy(&promoter.rewrite, ref);
+            rewrite_keep(&promoter.rewrite, ref);
     }
     return true;
 }

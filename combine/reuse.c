@@ -23,6 +23,7 @@ typedef struct Reuser {
     Rewrite rewrite;
     Content contents[MOST_PLACES];
     uint32_t count;
+    bool has_reused; /* from then on, addresses may become equal */
 } Reuser;
 
 static bool is_candidate(const Dag *dag, const Node *node)
@@ -77,6 +78,7 @@ static void visit_access(Reuser *reuser, Ref ref)
     Access place = access_of(dag, &node);
     Ref value = op_is_family_load((Op)node.op) ? recall(reuser, &place) : NO_REF;
 
+    reuser->has_reused |= value != NO_REF;
     if (op_is_family_store((Op)node.op)) {
         dag_emit(dag, node);
         forget_overlapping(reuser, &place);
@@ -109,7 +111,7 @@ bool reuse_loads(Dag *out, const Dag *in, Arena *scratch)
             visit_access(&reuser, ref);
             continue;
         }
-        rewrite_copy(&reuser.rewrite, ref);
+        (reuser.has_reused ? rewrite_copy : rewrite_keep)(&reuser.rewrite, ref);
         if (node->op == OP_LOOP || node_has_effect(node) ||
             (op_is(node->op, IS_MEMORY_READ) && !access_is_plain(node)))
             reuser.count = 0;

@@ -14,6 +14,6 @@ bool sweep_dag(Dag *out, const Dag *in, Arena *scratch)
         return false;
     rewrite.keep_loops = true;
     FOR_EACH_LIVE_NODE (&rewrite, ref)
-        rewrite_copy(&rewrite, ref);
+        rewrite_keep(&rewrite, ref);
     return true;
 }

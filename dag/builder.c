@@ -14,10 +14,16 @@ void dag_begin(Dag *dag, Shader *shader, Arena *arena)
     VECTOR_PUSH(arena, &dag->lists, NO_REF); /* so that an empty list has an address */
 }
 
-static void rehash(Arena *arena, NodeTable *table, uint32_t bucket_count)
+/* A table that outgrows its first size is likely to take most of the nodes that there is room for. */
+static void grow_table(Dag *dag, NodeTable *table)
 {
+    uint32_t bucket_count = table->bucket_count ? 2 * table->bucket_count : FIRST_BUCKET_COUNT;
+
+    if (table->bucket_count && table == &dag->builder->scoped)
+        bucket_count = MAX(bucket_count, UINT32_C(1) << bit_length(dag->nodes.capacity / 2));
     table->bucket_count = bucket_count;
-    table->buckets = ARENA_ARRAY(arena, uint32_t, bucket_count);
+    table->buckets = ARENA_ARRAY(dag->arena, uint32_t, bucket_count);
+    VECTOR_RESERVE(dag->arena, &table->entries, bucket_count);
     for (uint32_t index = 0; index < table->entries.count; index++) {
         SharedNode *entry = &table->entries.items[index];
         uint32_t *bucket = &table->buckets[entry->hash & (bucket_count - 1)];
@@ -29,12 +35,7 @@ static void rehash(Arena *arena, NodeTable *table, uint32_t bucket_count)
 
 void dag_reserve(Dag *dag, uint32_t nodes)
 {
-    NodeTable *table = &dag->builder->scoped;
-
     VECTOR_RESERVE(dag->arena, &dag->nodes, nodes);
-    VECTOR_RESERVE(dag->arena, &table->entries, nodes);
-    if (nodes > table->bucket_count)
-        rehash(dag->arena, table, UINT32_C(1) << bit_length(nodes));
 }
 
 void builder_forget_shared(Builder *builder, uint32_t keep)
@@ -48,7 +49,7 @@ void builder_forget_shared(Builder *builder, uint32_t keep)
     }
 }
 
-Ref builder_append(Dag *dag, Node node)
+Ref dag_append(Dag *dag, const Node *node)
 {
     Ref ref = dag_end(dag);
 
@@ -56,8 +57,8 @@ Ref builder_append(Dag *dag, Node node)
         diagnose_fatal(dag->shader->diagnostics, dag->location,
                        "the shader is too large: over %d operations after inlining and unrolling",
                        LIMIT_NODES);
-    node.location = dag->location;
-    VECTOR_PUSH(dag->arena, &dag->nodes, node);
+    VECTOR_PUSH(dag->arena, &dag->nodes, *node);
+    dag->nodes.items[ref].location = dag->location;
     if (!dag_is_global(dag, ref))
         dag->builder->last_code = ref;
     return ref;
@@ -101,7 +102,7 @@ static bool nodes_equal(const Dag *dag, const Node *a, const Node *b)
 static Ref share(Dag *dag, NodeTable *table, const Node *node)
 {
     if (table->entries.count >= table->bucket_count)
-        rehash(dag->arena, table, MAX(4 * table->bucket_count, (uint32_t)FIRST_BUCKET_COUNT));
+        grow_table(dag, table);
 
     uint32_t hash = hash_node(dag, node), *bucket = &table->buckets[hash & (table->bucket_count - 1)];
 
@@ -112,7 +113,7 @@ static Ref share(Dag *dag, NodeTable *table, const Node *node)
             return entry->ref;
     }
 
-    Ref ref = builder_append(dag, *node);
+    Ref ref = dag_append(dag, node);
 
     VECTOR_PUSH(dag->arena, &table->entries, (SharedNode){ref, hash, *bucket});
     *bucket = table->entries.count;
@@ -166,8 +167,7 @@ Ref dag_place(Dag *dag, const Node *node)
 {
     if (!dag->reachable)
         return node->type == VALUE_VOID ? NO_REF : dag_undefined(dag, (ValueType)node->type);
-    return node_is_shareable(dag, node) ? share(dag, &dag->builder->scoped, node)
-                                        : builder_append(dag, *node);
+    return node_is_shareable(dag, node) ? share(dag, &dag->builder->scoped, node) : dag_append(dag, node);
 }
 
 Ref dag_fold(Dag *dag, Node *node)

@@ -26,6 +26,9 @@ Ref dag_emit_list(Dag *dag, Node node, Refs operands);
 Ref dag_fold(Dag *dag, Node *node);
 Ref dag_place(Dag *dag, const Node *node);
 
+/* Adds a complete node as it is. Control must be able to reach it. */
+Ref dag_append(Dag *dag, const Node *node);
+
 Ref dag_constant(Dag *dag, ValueType type, uint64_t bits);
 Ref dag_float(Dag *dag, ValueType type, double value); /* rounded to nearest */
 Ref dag_undefined(Dag *dag, ValueType type);

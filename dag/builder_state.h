@@ -30,8 +30,6 @@ typedef struct Builder {
     Ref last_code; /* the latest node that is not global */
 } Builder;
 
-/* Adds the node as it is. */
-Ref builder_append(Dag *dag, Node node);
 void builder_set_list(Dag *dag, Node *node, Refs operands);
 void builder_forget_shared(Builder *builder, uint32_t keep);
 

@@ -70,6 +70,10 @@ static Ref value_cause(const Analysis *analysis, Ref ref)
 {
     const Dag *dag = analysis->dag;
     const Node *node = dag_node(dag, ref);
+
+    if (op_is_between(node->op, OP_IADD, OP_PACKED_FMAX))
+        return first_divergent(&analysis->result, node_operands(dag, node));
+
     bool is_alone = interface_invocations(&dag->shader->interface) == 1;
 
     if (op_is(node->op, IS_UNIFORM))

@@ -320,8 +320,6 @@ static KnownBits of_node(const Dag *dag, const KnownBits *earlier, Ref ref)
     const Node *node = dag_node(dag, ref);
     unsigned count = op_table[node->op].operands;
 
-    if (node->type == VALUE_VOID || op_is(node->op, IS_FLOAT_READ | IS_FLOAT_RESULT))
-        return unknown();
     if (node->op == OP_RESULT)
         return of_result(dag, earlier, ref);
     if (node->op == OP_PARAMETER)
@@ -338,9 +336,16 @@ static KnownBits of_node(const Dag *dag, const KnownBits *earlier, Ref ref)
 void known_bits_extend(KnownBitsCache *cache, Ref ref)
 {
     VECTOR_RESERVE(cache->arena, &cache->entries, MAX(ref + 1, cache->dag->nodes.capacity));
-    for (Ref next = cache->entries.count; next <= ref; next++)
-        cache->entries.items[next] =
-            settled(of_node(cache->dag, cache->entries.items, next), dag_bits(cache->dag, next));
+    for (Ref next = cache->entries.count; next <= ref; next++) {
+        const Node *node = dag_node(cache->dag, next);
+        unsigned bits = value_bits(node->type);
+        bool is_opaque = bits < 8 || op_is(node->op, IS_FLOAT_READ | IS_FLOAT_RESULT) ||
+                         (op_is(node->op, IS_MEMORY_READ) && load_extension((Op)node->op) == LOAD_PLAIN);
+
+        cache->entries.items[next] = is_opaque
+                                         ? (KnownBits){~mask_32(bits), 0, mask_32(bits), 1}
+                                         : settled(of_node(cache->dag, cache->entries.items, next), bits);
+    }
     cache->entries.count = ref + 1;
 }
 

@@ -16,7 +16,7 @@ static Region open_region(Dag *dag, Node opener)
 
     opener.immediate = region;
 
-    Ref open = dag->reachable ? builder_append(dag, opener) : NO_REF;
+    Ref open = dag->reachable ? dag_append(dag, &opener) : NO_REF;
 
     VECTOR_PUSH(dag->arena, &dag->regions, (RegionInfo){.open = open});
     VECTOR_PUSH(dag->arena, &builder->open,
@@ -57,8 +57,7 @@ void dag_else(Dag *dag)
     require_ended_arm(dag);
     if (dag_op(dag, info(dag, open.region)->open) == OP_IF) {
         builder_forget_shared(dag->builder, open.shared_count);
-        info(dag, open.region)->otherwise =
-            builder_append(dag, (Node){.op = OP_ELSE, .immediate = open.region});
+        info(dag, open.region)->otherwise = dag_append(dag, &(Node){.op = OP_ELSE, .immediate = open.region});
     }
     dag->reachable = open.second_arm_reachable;
 }
@@ -72,9 +71,9 @@ Region dag_open_loop(Dag *dag, Ref *values, uint32_t count, uint16_t hints)
     Region region = open_region(dag, loop);
 
     for (uint32_t position = 0; position < count && dag->reachable; position++)
-        values[position] = builder_append(dag, (Node){.op = OP_PARAMETER,
-                                                      .type = (uint8_t)dag_type(dag, values[position]),
-                                                      .immediate = position});
+        values[position] = dag_append(dag, &(Node){.op = OP_PARAMETER,
+                                                   .type = (uint8_t)dag_type(dag, values[position]),
+                                                   .immediate = position});
     return region;
 }
 
@@ -85,7 +84,7 @@ static Ref jump(Dag *dag, Op op, Region region, Refs values)
     builder_set_list(dag, &node, values);
     node.arg[2] = op == OP_EXIT ? info(dag, region)->last_exit : NO_REF;
     dag->reachable = false;
-    return builder_append(dag, node);
+    return dag_append(dag, &node);
 }
 
 void dag_continue(Dag *dag, Refs values)
@@ -134,10 +133,9 @@ static void add_results(Dag *dag, RegionInfo *region)
         Ref value = common_value(dag, region, position);
 
         if (!value) {
-            value =
-                builder_append(dag, (Node){.op = OP_RESULT,
-                                           .type = (uint8_t)dag_type(dag, builder->results.items[position]),
-                                           .immediate = region->result_count});
+            value = dag_append(dag, &(Node){.op = OP_RESULT,
+                                            .type = (uint8_t)dag_type(dag, builder->results.items[position]),
+                                            .immediate = region->result_count});
             for (Ref exit = region->last_exit; exit; exit = dag_previous_exit(dag, exit)) {
                 Ref *values = dag->lists.items + dag_node(dag, exit)->arg[0];
 
@@ -184,7 +182,7 @@ Refs dag_close(Dag *dag)
         dissolve(dag, region);
     } else if (region->open) {
         builder_forget_shared(builder, open.shared_count);
-        region->end = builder_append(dag, (Node){.op = OP_END, .immediate = open.region});
+        region->end = dag_append(dag, &(Node){.op = OP_END, .immediate = open.region});
         add_results(dag, region);
     }
     return (Refs){builder->results.items, builder->results.count};

@@ -123,3 +123,22 @@ void rewrite_copy(Rewrite *rewrite, Ref ref)
                            : dag_emit(out, rewrite_operands(rewrite, ref)));
     }
 }
+
+void rewrite_keep(Rewrite *rewrite, Ref ref)
+{
+    const Dag *in = rewrite->in;
+    Node node = *dag_node(in, ref);
+    unsigned count = op_table[node.op].operands, index = 0;
+
+    for (; index < count && count != OPERAND_LIST; index++) {
+        Ref value = rewrite_value(rewrite, node.arg[index]);
+
+        if (dag_op(rewrite->out, value) != dag_op(in, node.arg[index]))
+            break;
+        node.arg[index] = value;
+    }
+    if (index < count || op_is(node.op, IS_CONTROL))
+        rewrite_copy(rewrite, ref);
+    else
+        rewrite_define(rewrite, ref, dag_append(rewrite->out, &node));
+}

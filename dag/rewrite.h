@@ -85,6 +85,10 @@ bool rewrite_keeps_parameter(const Rewrite *rewrite, const RegionInfo *loop, uin
 /* Gives the live results of an input region the values that closing its copy has returned. */
 void rewrite_define_results(Rewrite *rewrite, const RegionInfo *region, Refs results);
 
+/* Like rewrite_copy, but faster: a node whose operands are of the same kinds as before cannot fold anew, and
+ * is added unshared. For the nodes that a pass leaves alone, if it makes no others equal to them. */
+void rewrite_keep(Rewrite *rewrite, Ref ref);
+
 /* Copies any node, control flow included. */
 void rewrite_copy(Rewrite *rewrite, Ref ref);
 

@@ -1,17 +1,21 @@
-/* Liveness and use counts, by marking from the effects. Each node and each operand is visited once. */
+/* Liveness and use counts, by marking from the effects.
+ *
+ * One backward sweep does most of it. What a loop's parameter or a region keeps alive may lie behind the
+ * sweep, and goes through a list. Each node and each operand is visited once. */
 #include "dag/uses.h"
 
 typedef struct Marker {
     const Dag *dag;
     uint32_t *uses;
     Ref *enclosing; /* by node, the opener of the region that it stands in */
+    Ref sweep;      /* nodes from here on have been passed */
     Ref *pending;
     uint32_t pending_count;
 } Marker;
 
 static void use(Marker *marker, Ref ref)
 {
-    if (marker->uses[ref]++ == 0)
+    if (marker->uses[ref]++ == 0 && ref >= marker->sweep)
         marker->pending[marker->pending_count++] = ref;
 }
 
@@ -30,14 +34,11 @@ static void keep_region(Marker *marker, const RegionInfo *region)
         keep(marker, exit);
 }
 
-static void visit(Marker *marker, Ref ref)
+static void visit_control(Marker *marker, Ref ref)
 {
     const Dag *dag = marker->dag;
     const Node *node = dag_node(dag, ref);
 
-    if (dag_is_global(dag, ref))
-        return;
-    keep(marker, marker->enclosing[ref]);
     if (node->op == OP_PARAMETER) {
         const RegionInfo *loop = dag_owner(dag, ref);
 
@@ -52,13 +53,22 @@ static void visit(Marker *marker, Ref ref)
             use(marker, dag_operands(dag, exit).items[node->immediate]);
     } else if (dag_opens_region(dag, ref)) {
         keep_region(marker, dag_region_of(dag, ref));
+        if (node->op == OP_IF)
+            use(marker, node->arg[0]);
     }
-    if (node->op == OP_IF || !op_is(node->op, IS_CONTROL)) {
-        Refs operands = node_operands(dag, node);
+}
 
+static inline void visit(Marker *marker, Ref ref, const Node *node)
+{
+    Refs operands = node_operands(marker->dag, node);
+
+    if (!op_is_between(node->op, OP_CONSTANT, OP_UNDEFINED))
+        keep(marker, marker->enclosing[ref]);
+    if (op_is(node->op, IS_CONTROL))
+        visit_control(marker, ref);
+    else
         for (uint32_t index = 0; index < operands.count; index++)
             use(marker, operands.items[index]);
-    }
 }
 
 /* A loop that nothing leaves is kept, so that a shader which hangs as written also hangs as compiled. */
@@ -87,11 +97,19 @@ uint32_t *dag_count_uses(const Dag *dag, Arena *arena)
             open = ref;
         else if (node->op == OP_END)
             open = marker.enclosing[open];
-        if (is_root(dag, node))
-            use(&marker, ref);
     }
-    while (marker.pending_count)
-        visit(&marker, marker.pending[--marker.pending_count]);
+    for (marker.sweep = dag_end(dag); marker.sweep-- > FIRST_REF;) {
+        const Node *node = dag_node(dag, marker.sweep);
+
+        uses[marker.sweep] += !op_is(node->op, IS_PURE) && is_root(dag, node);
+        if (uses[marker.sweep])
+            visit(&marker, marker.sweep, node);
+        while (marker.pending_count) {
+            Ref ref = marker.pending[--marker.pending_count];
+
+            visit(&marker, ref, dag_node(dag, ref));
+        }
+    }
     arena_rewind(arena, mark);
     return uses;
 }
