@@ -6,12 +6,17 @@
 
 enum { MAX_VCC_SPAN = 48 }; /* instructions; a longer stay would keep more masks out than it is worth */
 
+typedef struct Span {
+    uint32_t start, end;
+} Span;
+
 typedef struct Survey {
     MirFunction *function;
     Affinity *affinities;
     uint32_t *claimed_in; /* by Value: the join, from 1, where it cannot share a register with another phi */
     ValueList defined;    /* in order of time */
     MirInstructions accumulations;
+    VECTOR(Span) vcc_named; /* the blocks in which instructions name VCC themselves */
     uint32_t time;
 } Survey;
 
@@ -169,7 +174,7 @@ static void survey_times(Survey *survey, const MirInstruction *instruction, bool
 static void survey_block(Survey *survey, uint32_t index)
 {
     const MirInstructions *list = &survey->function->blocks.items[index].instructions;
-    uint32_t first_defined = survey->defined.count;
+    uint32_t start = survey->time;
     bool vcc_is_named = false;
 
     survey_phis(survey, index);
@@ -180,15 +185,13 @@ static void survey_block(Survey *survey, uint32_t index)
         survey_unions(survey, list->items[i]);
         vcc_is_named |= names_vcc(list->items[i]);
     }
-    for (uint32_t i = first_defined; vcc_is_named && i < survey->defined.count; i++)
-        survey->affinities[survey->defined.items[i]].wants_vcc = false;
+    if (vcc_is_named)
+        VECTOR_PUSH(survey->function->scratch, &survey->vcc_named, (Span){start, survey->time});
     for (Bank bank = 0; bank < (Bank)ALLOCATED_BANKS; bank++) {
         const ValueList *live = liveness_out(survey->function, index, bank);
 
-        for (uint32_t i = 0; i < live->count; i++) {
+        for (uint32_t i = 0; i < live->count; i++)
             survey->affinities[live->items[i]].end = survey->time + 1;
-            survey->affinities[live->items[i]].wants_vcc = false;
-        }
     }
 }
 
@@ -207,7 +210,7 @@ static void chain_definitions(Survey *survey)
 /* A mask that only makes an encoding shorter gives way to one that makes a pair. */
 static void ration_vcc(Survey *survey)
 {
-    uint32_t needed_at = UINT32_MAX;
+    uint32_t needed_at = UINT32_MAX, named_at = UINT32_MAX;
 
     for (uint32_t i = survey->defined.count; i--;) {
         Value value = survey->defined.items[i];
@@ -215,7 +218,10 @@ static void ration_vcc(Survey *survey)
 
         if (!mask->wants_vcc)
             continue;
-        if (survey->function->values.items[value].size != mir_mask_size(survey->function))
+        while (survey->vcc_named.count && VECTOR_LAST(&survey->vcc_named).end >= mask->start)
+            named_at = VECTOR_POP(&survey->vcc_named).start;
+        if (mask->end > named_at ||
+            survey->function->values.items[value].size != mir_mask_size(survey->function))
             mask->wants_vcc = false;
         else if (mask->selects_in_pair)
             needed_at = mask->start;

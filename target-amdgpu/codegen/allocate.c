@@ -307,8 +307,7 @@ static void allocate_instruction(Allocator *allocator, MirInstruction *instructi
 
     if (instruction->flags & MIR_TIED)
         copy_tied_source(allocator, instruction);
-    if (instruction->kind != MIR_KEEP)
-        gather_tuples(file, instruction);
+    gather_tuples(file, instruction);
     release_dying(file, mir_sources(instruction), instruction->source_count);
 
     /* An instruction has at most one result in each bank, so these choices do not collide. */

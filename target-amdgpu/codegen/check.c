@@ -112,8 +112,7 @@ static void replay(Checker *checker, const MirInstruction *instruction)
     FOR_EACH_SOURCE (source, instruction)
         if (is_followed(checker, source))
             FOR_EACH_VALUE (value, source)
-                if (instruction->kind != MIR_KEEP)
-                    expect(checker, source->reg + value - source->value, value);
+                expect(checker, source->reg + value - source->value, value);
     if (instruction->kind == MIR_SPILL && is_followed(checker, instruction->operands))
         put(checker, slot_place(instruction), instruction->operands[0].value);
     FOR_EACH_RESULT (result, instruction) {

@@ -37,7 +37,7 @@ typedef struct Chart {
 static void survey(Chart *chart, const CodeList *code)
 {
     MirFunction *function = chart->function;
-    uint32_t words = 0, stretch_start = 0, clause_end = 0;
+    uint32_t words = 0, stretch_start = 0, joined_until = 0;
     uint32_t extra = code_has_high_vgprs(function) ? MSB_WORDS : 0;
 
     VECTOR_PUSH(function->scratch, &chart->islands, (Island){0});
@@ -45,14 +45,16 @@ static void survey(Chart *chart, const CodeList *code)
         const Instruction *instruction = &code->items[i]->instruction;
         uint32_t encoding[MAX_INSTRUCTION_WORDS];
 
-        if (words - stretch_start >= STRETCH_WORDS && i > clause_end) {
+        if (words - stretch_start >= STRETCH_WORDS && i > joined_until) {
             VECTOR_PUSH(function->scratch, &chart->islands, (Island){.index = i});
             stretch_start = words;
         }
         chart->words[i] = words;
         chart->stretches[i] = chart->islands.count - 1;
         if (instruction->opcode == S_CLAUSE)
-            clause_end = i + instruction->immediate + 1;
+            joined_until = i + instruction->immediate + 1;
+        else if (instruction->opcode == S_NOP)
+            joined_until = i + 1; /* it belongs to what follows */
         if (instruction->opcode == PSEUDO_LABEL)
             chart->places[instruction->label] = i;
         else

@@ -89,6 +89,10 @@ static bool straddles_earlier_tuple(const MirInstruction *instruction, const Mir
 
 static void separate_sources(MirFunction *function, MirInstructions *list, MirInstruction *instruction)
 {
+    /* A scalar load may be replayed when a part of its result has already arrived. */
+    if (target_has(function->target, FEATURE_XCNT) && opcode_family(instruction->opcode) == FAMILY_SMEM &&
+        instruction->result_count && instruction->operands[0].size > 1)
+        instruction->flags |= MIR_EARLY_CLOBBER;
     if (instruction->flags & MIR_TIED && tie_needs_copy(instruction))
         append(function, list,
                copy_source(function, &mir_sources(instruction)[instruction->tied],
@@ -111,7 +115,7 @@ static void prepare_block(MirFunction *function, MirBlock *block)
             split_phi(function, &list, old.items[i]);
     }
     for (uint32_t i = 0; i < old.count; i++) {
-        if (old.items[i]->kind == MIR_MACHINE)
+        if (old.items[i]->kind == MIR_MACHINE || old.items[i]->kind == MIR_KEEP)
             separate_sources(function, &list, old.items[i]);
         if (old.items[i]->kind != MIR_PHI)
             append(function, &list, old.items[i]);

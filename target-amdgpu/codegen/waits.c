@@ -152,7 +152,8 @@ static unsigned kept_in_order(const Waiter *waiter, const Instruction *instructi
         return 0;
     if (!target_has_hazard(waiter->target, HAZARD_UNORDERED_WRITES))
         ordered |= 1U << COUNTER_LOAD;
-    return (counters & ordered & ~waiter->unordered) | (opcode_is_vector_memory(instruction->opcode) ? 1U << COUNTER_X : 0);
+    return (counters & ordered & ~waiter->unordered) |
+           (opcode_is_vector_memory(instruction->opcode) ? 1U << COUNTER_X : 0);
 }
 
 static void add_waits(Waiter *waiter, WaitCounts counts)

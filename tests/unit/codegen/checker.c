@@ -149,3 +149,26 @@ Test(checker, instruction_without_an_encoding)
     fixture_try(&fixture, codegen_lower_copies);
     expect_fault("v_add_nc_u32");
 }
+
+Test(checker, mask_in_vcc_while_an_instruction_names_it)
+{
+    fixture_start(&fixture, "gfx1200", 32);
+
+    MirOperand mask = mir_new_value(&fixture.function, BANK_SCALAR, 1),
+               chosen = mir_new_value(&fixture.function, BANK_VECTOR, 1);
+    MirInstruction *compare =
+        mir_emit(&fixture.builder, V_CMP_EQ_U32, 1, MIR_OPERANDS(mask, fixture.thread, mir_constant(1, 1)));
+
+    fixture.builder.block = mir_new_block(&fixture.function);
+    fixture_branch(&fixture, S_BRANCH, 0, 1);
+    mir_emit(&fixture.builder, S_MOV_B32, 1, MIR_OPERANDS(mir_register(REGISTER_VCC, 1), mir_constant(0, 1)));
+
+    MirInstruction *select = mir_emit(&fixture.builder, V_CNDMASK_B32, 1,
+                                      MIR_OPERANDS(chosen, mir_constant(0, 1), fixture.thread, mask));
+
+    fixture_store(&fixture, chosen);
+    fixture_end(&fixture);
+    fixture_run_until(&fixture, codegen_allocate);
+    compare->operands[0].reg = mir_sources(select)[2].reg = REGISTER_VCC;
+    expect_fault("is not in register 106");
+}
