@@ -142,7 +142,8 @@ static void check(const Case *cases, size_t count)
         const char *expected =
             spell_effects(&fixture.arena, read_case(&fixture, test->after ? test->after : test->before));
 
-        cr_expect_str_eq(found, expected, "%s became\n%sand not\n%s", test->before, found, expected);
+        if (strcmp(found, expected) != 0)
+            cr_expect_fail("%s became\n%sand not\n%s", test->before, found, expected);
         fixture_end(&fixture);
     }
 }
