@@ -75,8 +75,7 @@ void as_count_item(Assembler *as)
 {
     if (++as->items > LIMIT_ASSEMBLER_ITEMS)
         diagnose_fatal(as->diagnostics, as_location(as, as_place(as)),
-                       "more than the limit of %d symbols, terms and instructions to lower",
-                       LIMIT_ASSEMBLER_ITEMS);
+                       "more than the limit of %d symbols and terms", LIMIT_ASSEMBLER_ITEMS);
 }
 
 bool as_next_line(Assembler *as)

@@ -102,7 +102,9 @@ static void place_instruction(Assembler *as, Instruction instruction, Attachment
 
 static void add_waiting(Assembler *as, Instruction instruction, Attachment attachment)
 {
-    as_count_item(as);
+    if (++as->lowered > LIMIT_LOWERED)
+        diagnose_fatal(as->diagnostics, as_location(as, as_place(as)),
+                       "more than the limit of %d instructions and labels to lower", LIMIT_LOWERED);
     VECTOR_PUSH(as->arena, &as->attachments, attachment);
     instruction.label = as->attachments.count;
     VECTOR_PUSH(as->arena, &as->waiting, instruction);

@@ -14,7 +14,12 @@
 #include "target-amdgpu/isa/instruction.h"
 #include "target-amdgpu/object/elf.h"
 
-enum { LIMIT_OBJECT_BYTES = 64 << 20, LIMIT_ALIGNMENT = 1 << 16, LIMIT_ASSEMBLER_ITEMS = 1 << 20 };
+enum {
+    LIMIT_OBJECT_BYTES = 64 << 20,
+    LIMIT_ALIGNMENT = 1 << 16,
+    LIMIT_ASSEMBLER_ITEMS = 1 << 20,
+    LIMIT_LOWERED = 1 << 18
+};
 
 typedef enum SectionKind {
     SECTION_CODE = OBJECT_TEXT,
@@ -108,7 +113,8 @@ typedef struct Assembler {
     Lexeme end;  /* is next before the first line and after the last */
     bool failed; /* the current statement has reported an error */
     unsigned depth;
-    size_t items; /* symbols, expressions and waiting instructions: all that takes memory beyond its bytes */
+    size_t items;   /* symbols, sections and kept expressions */
+    size_t lowered; /* instructions and labels that have waited */
 
     StringMap mnemonics, dual_mnemonics, symbols_by_name, sections_by_name;
     IntegerMap local_label_counts, file_indices;
