@@ -1,0 +1,76 @@
+"""Runs ggml's kernels from the corpus on the emulator, and compares their results with reference.c."""
+import math
+import struct
+from typing import Sequence
+
+from corpus import Failure, Goal, Row, rows
+
+from .emulate import Outcome, differences, emulate
+from .ggml_cases import CASES, Case, Launch
+from .tensors import pack
+
+# The output starts as this, and so does a margin after it, so that a missing or a stray store shows.
+UNWRITTEN = 12344
+MARGIN = 64
+
+
+def dispatch(row: Row, launch: Launch, target: str, options: Sequence[str]) -> Outcome:
+    output = pack(launch.kind, [UNWRITTEN] * (len(launch.expected) + MARGIN))
+    buffers = {**launch.inputs, launch.output: output}
+    files = {f"{binding}.bin": data for binding, data in buffers.items()}
+    files["push.bin"] = b"".join(struct.pack("<f" if isinstance(value, float) else "<I", value)
+                                 for value in launch.push)
+    arguments = [*row.arguments(target), "--verify", "--push", "push.bin",
+                 *(f"--buffer={binding}={binding}.bin" for binding in buffers),
+                 *(launch.wave64_options if "-mwavefrontsize64" in options else []), *options]
+    return emulate(arguments, files, launch.groups, f"{launch.output}:{launch.kind}")
+
+
+def wrong_values(launch: Launch, outcome: Outcome) -> str:
+    allowed = launch.tolerance * max(map(abs, launch.expected))
+    return differences(outcome.values, [*launch.expected, *[UNWRITTEN] * MARGIN], allowed)
+
+
+def worst_error(launch: Launch, outcome: Outcome) -> float:
+    """As a share of the largest expected value."""
+    errors = [abs(value - expected) for value, expected in zip(outcome.values, launch.expected)]
+    return math.nan if any(map(math.isnan, errors)) else max(errors) / max(map(abs, launch.expected))
+
+
+def agrees(case: Case, row: Row, target: str, options: Sequence[str], width: int) -> bool:
+    launch = case.launch(row)
+    outcome = dispatch(row, launch, target, options)
+    profile = outcome.profile
+    print(f"{case.name:{width}} {profile.instructions:9} {profile.work:9} {profile.cycles:10} "
+          f"{profile.alu_stalls / profile.cycles:4.0%} {profile.memory_stalls / profile.cycles:6.0%} "
+          f"{worst_error(launch, outcome):7.1e}")
+    problems = [problem for problem in (wrong_values(launch, outcome), outcome.reports) if problem]
+    if problems:
+        raise Failure("\n".join(problems))
+    return True
+
+
+def catches_fault(case: Case, row: Row, target: str, options: Sequence[str], width: int) -> bool:
+    launch = case.launch(row)
+    found = wrong_values(launch, dispatch(row, launch, target, [f"-D{launch.fault}", *options]))
+    print(f"{case.name:{width}} {found or 'NOT CAUGHT'}")
+    return bool(found)
+
+
+def measure(patterns: Sequence[str], target: str, options: Sequence[str], planted: bool) -> list[Goal]:
+    """With `planted`, each shader is made slightly wrong, and must then disagree."""
+    cases = [case for case in CASES if not patterns or any(wanted in case.row for wanted in patterns)]
+    if not cases:
+        raise Failure(f"no kernel with a reference matches {' '.join(patterns)}")
+    width = max(len(case.name) for case in cases)
+    columns = "" if planted else "  executed      work     cycles  ALU memory   error"
+    print(f"\n{' '.join(['ggml on', target, *options]):{width}}{columns}")
+    check = catches_fault if planted else agrees
+    passed = 0
+    for case in cases:
+        try:
+            passed += check(case, rows([case.row])[0], target, options, width)
+        except Failure as failure:
+            print(f"FAILED {case.name}: {failure}")
+    what = "planted faults that are caught" if planted else "ggml launches that agree with C"
+    return [Goal(f"{target}: {what}", passed, len(cases), more_is_better=True)]
