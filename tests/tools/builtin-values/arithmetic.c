@@ -225,6 +225,10 @@ static Real saturate(const Question *q, Real value)
     X(unpack##name, "unpack" #name "(a)", vector " uint", ONCE, true,                 \
       fmaxl(unpack(q, SCALAR_UINT, SCALAR_##FIELD_) / scale, -1), r == truncl(r) ? 0 : 2.5 * ULP(r))
 
+#define TO_FLOAT(X, type) X(to_##type, #type "(a)", #type " S", ALL, true, a, 0)
+#define TO_INTEGER(X, type)                                                                           \
+    X(to_##type, #type "(a)", #type " S", ALL, !scalar_is_float(q->scalar) || saturate(q, a) == a, truncl(a), 0)
+
 #define ATOMIC(X, name, scalars, value)                                                                  \
     X(old_##name, "(m = a, atomic" #name "(m, b))", "S S S", scalars, NUMBERS_2, a, 0)                   \
     X(shared_##name, "(s = a, atomic" #name "(s, b), s)", "S S S", scalars, ATOMIC_DOMAIN, value, 0)     \
@@ -300,6 +304,12 @@ static Real saturate(const Question *q, Real value)
     X(frexp_exponent, "(frexp(a, n), n)", "I T", FLOATS, a == 0 || is_normal(q, a), exponent(a), 0)         \
     X(ldexp, "ldexp(a, 3 * b)", "T T I~", FLOATS, is_normal(q, a) && is_normal(q, ldexpl(a, 3 * (int)b)),   \
       ldexpl(a, 3 * (int)b), 0)                                                                             \
+    X(quotient, "a / b", "T T T", INTEGERS, b && saturate(q, truncl(a / b)) == truncl(a / b),               \
+      (a - fmodl(a, b)) / b, 0)                                                                             \
+    X(remainder, "a % b", "T T T", INTEGERS, a >= 0 && b > 0, fmodl(a, b), 0)                               \
+    TO_FLOAT(X, float16_t) TO_FLOAT(X, float) TO_FLOAT(X, double)                                           \
+    TO_INTEGER(X, int8_t) TO_INTEGER(X, int16_t) TO_INTEGER(X, int) TO_INTEGER(X, int64_t)                  \
+    TO_INTEGER(X, uint8_t) TO_INTEGER(X, uint16_t) TO_INTEGER(X, uint) TO_INTEGER(X, uint64_t)              \
     X(expect, "(assumeEXT(true), expectEXT(a, b))", "T T T", INTEGERS | ONLY(BOOL), true, a, 0)             \
     REINTERPRET(X, floatBitsToInt, "N T", FLOAT)                                                            \
     REINTERPRET(X, intBitsToFloat, "vec2 ivec2", INT)                                                       \
@@ -437,7 +447,12 @@ static Real saturate(const Question *q, Real value)
       ATOMIC_INTEGERS, true, a == b ? c : a, 0)                                                             \
     X(load_store, "(atomicStore(m, a, " SCOPED "gl_SemanticsRelease), atomicLoad(m, "                       \
       SCOPED "gl_SemanticsAcquire))", "S S", ATOMIC_INTEGERS | FLOATS, true, a, 0)                          \
-    X(fences, "(m = a, memoryBarrier(), memoryBarrierBuffer(), memoryBarrierImage(), groupMemoryBarrier(), s = m, memoryBarrierShared(), " "subgroupBarrier(), subgroupMemoryBarrier(), subgroupMemoryBarrierBuffer(), subgroupMemoryBarrierShared(), subgroupMemoryBarrierImage(), " "memoryBarrier(" SCOPED "gl_SemanticsRelease), controlBarrier(gl_ScopeSubgroup, " SCOPED "gl_SemanticsAcquire), s)", "S S", ONLY(UINT), true, a, 0)
+    X(fences, "(m = a, memoryBarrier(), memoryBarrierBuffer(), memoryBarrierImage(), "                      \
+      "groupMemoryBarrier(), s = m, memoryBarrierShared(), subgroupBarrier(), subgroupMemoryBarrier(), "    \
+      "subgroupMemoryBarrierBuffer(), subgroupMemoryBarrierShared(), subgroupMemoryBarrierImage(), "        \
+      "memoryBarrier(" SCOPED "gl_SemanticsRelease), "                                                      \
+      "controlBarrier(gl_ScopeSubgroup, " SCOPED "gl_SemanticsAcquire), s)",                                \
+      "S S", ONLY(UINT), true, a, 0)
 
 CASES(DEFINE_ANSWER)
 

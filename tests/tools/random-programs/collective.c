@@ -124,6 +124,33 @@ static Piece *shuffle(Generator *generator)
     return piece_add(generator, piece, make_value(generator, scalar(U32)));
 }
 
+/* Where every lane is active, a shuffle can feed arithmetic directly, as in a hand-written reduction. */
+static Piece *butterfly(Generator *generator)
+{
+    static const char *const steps[][2] = {{"max(own, other)", "@Kmax(own, other)"},
+                                           {"min(other, own)", "@Kmin(own, other)"},
+                                           {"other - own", "(u64)other - own"},
+                                           {"own + other", "(u64)own + other"}};
+    enum { STEPS_FOR_FLOATS = 2, LEAST_WAVE_SIZE = 32 };
+    const Variable *result = find_variable(generator, random_kind(generator), WRITING);
+
+    if (!result || result->length || !generator->context.is_converged || generator->may_return ||
+        group_size(generator) % LEAST_WAVE_SIZE)
+        return NULL;
+
+    const char *const *step =
+        steps[below(generator, kind_is_float(result->kind) ? STEPS_FOR_FLOATS : COUNT_OF(steps))];
+    Piece *piece = statement(
+        generator, scalar(result->kind),
+        FORMAT("{ @T own = $0, other = subgroupShuffleXor(own, @Nu); %s = %s; }\n", result->glsl, step[0]),
+        FORMAT("{ @T given[MOST]; EACH given[t] = $0; EACH { @T own = given[t], other = given[t ^ @N]; %s = "
+               "%s; } }\n",
+               result->c, step[1]));
+
+    piece->number = one_in(generator, 2) ? 1U << below(generator, 5) : below(generator, LEAST_WAVE_SIZE);
+    return with_operand(generator, piece);
+}
+
 /* Control flow */
 
 static Piece *branch(Generator *generator)
@@ -209,7 +236,7 @@ Piece *make_collective_statement(Generator *generator)
     else if (choice < 6 && may_nest)
         piece = between_barriers(generator);
     else if (choice < 11 && uses_subgroups)
-        piece = choice == 10 ? shuffle(generator) : combine(generator);
+        piece = choice == 10 ? shuffle(generator) : choice == 9 ? butterfly(generator) : combine(generator);
     else if (choice == 11 && may_nest && (uses_subgroups || generator->has_shared))
         piece = loop(generator);
     else if (choice < 14 && may_nest && uses_subgroups)

@@ -107,6 +107,27 @@ static const Operation operations[] = {
     {8, REAL, "F", "@T($0)", "$0", NO_NUMBER},
     {3, REAL | SCALAR_ONLY, "V=", "dot($0, $1)", "0 @[+ $0 * $1@]", NO_NUMBER},
 
+    /* Idioms that the optimizer looks for, and near misses of them. */
+    {2, INTEGER, "TTT", "(($0 & $2) | ($1 & ~$2))", "($0 & $2) | ($1 & ~$2)", NO_NUMBER},
+    {2, INTEGER, "TT", "(($0 & @T(@Nul)) | ($1 & ~@T(@Nul)))", "($0 & @Null) | ($1 & ~@Null)", LOW_MASK},
+    {2, INTEGER, "TT", "(($0 << @N) | ($1 >> @B - @N >> 1))", "(u64)$0 << @N | $1 >> (@B - @N) >> 1", SHIFT},
+    {2, INTEGER, "TT", "(($0 & @T(15)) << @N | ($1 >> 4 & @T(3)))", "(u64)($0 & 15) << @N | ($1 >> 4 & 3)",
+     SHIFT},
+    {2, INTEGER, "TTT", "($0 * $1 + $0 * $2)", "(u64)$0 * $1 + (u64)$0 * $2", NO_NUMBER},
+    {2, INTEGER, "TT", "(($0 + @T(@Nul)) * @T(12) - $1)", "((u64)$0 + @Null) * 12 - $1", DIVISOR},
+    {1, INTEGER, "T", "($0 - $0 / @T(@Nul) * @T(@Nul))", "$0 % @Nll", DIVISOR},
+    {1, INTEGER, "T", "(@T(@Nul) - $0 << 2)", "(@Null - $0) << 2", DIVISOR},
+    {2, NUMBER | SCALAR_ONLY, "TT", "($0 < $1 ? $0 : $1)", "@Kmin($0, $1)", NO_NUMBER},
+    {2, NUMBER | SCALAR_ONLY, "TT", "($0 <= $1 ? $1 : $0)", "@Kmax($0, $1)", NO_NUMBER},
+    {1, NUMBER | SCALAR_ONLY, "TT", "($0 == $1 ? $0 : @T(0))", "$0 == $1 ? $0 : 0", NO_NUMBER},
+    {2, REAL, "Tu", "($0 * (($1 >> @N & 1u) != 0u ? @T(-1) : @T(1)))", "$1 >> @N & 1 ? -$0 : $0", BELOW_16},
+    {1, REAL, "T", "min(max($0, @T(0)), @T(1))", "dmin(dmax($0, 0), 1)", NO_NUMBER},
+    {2, REAL, "u", "@T($0 >> 8 * @N & 3u)", "$0 >> 8 * @N & 3", BELOW_4},
+    {2, TRUTH, "u", "($0 + @Nu < 9u)", "$0 + @Nu < 9u", BELOW_16},
+    {2, TRUTH, "u", "(($0 & 31u) + @Nu >= 24u)", "($0 & 31) + @N >= 24", BELOW_16},
+    {2, TRUTH, "i", "(($0 >> 27) - @N < -8)", "($0 >> 27) - @N < -8", BELOW_16},
+    {1, TRUTH, "uu", "(($0 & 1u << ($1 & 31u)) == 0u)", "!($0 >> ($1 & 31) & 1)", NO_NUMBER},
+
     {1, SIGNED | REAL, "T", "sign($0)", "@Ksign($0)", NO_NUMBER},
     {3, NUMBER, "TT", "min($0, $1)", "@Kmin($0, $1)", NO_NUMBER},
     {3, NUMBER, "TT", "max($0, $1)", "@Kmax($0, $1)", NO_NUMBER},
@@ -292,12 +313,13 @@ static const Operation *choose_operation(Generator *generator, Shape shape)
 /* A built-in variable or push constant, as a uint. */
 static Piece *make_input(Generator *generator)
 {
-    enum { UNIFORM_INPUTS = 7 };
+    enum { UNIFORM_INPUTS = 8 };
     static const char *const inputs[][2] = {
         {"push.word[0]", "((u32 *)memory[@N])[0]"},
         {"push.word[1]", "((u32 *)memory[@N])[1]"},
         {"push.word[2]", "((u32 *)memory[@N])[2]"},
         {"push.word[5]", "((u32 *)memory[@N])[5]"},
+        {"push.word[gl_WorkGroupID.x + 2u]", "((u32 *)memory[@N])[group + 2]"},
         {"gl_WorkGroupID.x", "group"},
         {"gl_NumWorkGroups.x", "2"},
         {"gl_SubgroupID", "t / wave"},
