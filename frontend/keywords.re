@@ -12,17 +12,18 @@
 
     end         = "\x00";
     size        = [234];
+    compound    = "vec" size | "mat" size ("x" size)?;
     width       = "8" | "16" | "32" | "64";
     float_width = "16" | "32" | "64";
     texel       = [iu] | [iu] "64" | "f16";
     flat_shape  = ("1D" | "2D" | "Cube") "Array"? | "2DRect";
     shape       = flat_shape | "3D" | "Buffer" | "2DMS" "Array"?;
     opaque      = texel? ("image" | "texture" | "sampler") shape | "f16"? "sampler" flat_shape "Shadow";
-    reserved    = "active" | "asm" | "attribute" | "cast" | "class" | "common" | "enum" | "extern" | "external"
-                | "filter" | "fixed" | "goto" | "half" | "inline" | "input" | "interface" | "long" | "namespace"
-                | "noinline" | "output" | "partition" | "public" | "resource" | "sampler3DRect" | "short"
-                | "sizeof" | "static" | "subroutine" | "superp" | "template" | "this" | "typedef" | "union"
-                | "unsigned" | "using" | "varying" | [fh] "vec" size
+    reserved    = "active" | "asm" | "attribute" | "cast" | "class" | "common" | "enum" | "extern"
+                | "external" | "filter" | "fixed" | "goto" | "half" | "inline" | "input" | "interface"
+                | "long" | "namespace" | "noinline" | "output" | "partition" | "public" | "resource"
+                | "sampler3DRect" | "short" | "sizeof" | "static" | "subroutine" | "superp" | "template"
+                | "this" | "typedef" | "union" | "unsigned" | "using" | "varying" | [fh] "vec" size
                 | "atomic_uint" | [iu]? "subpassInput" "MS"?;
 */
 
@@ -34,6 +35,11 @@ static Keyword plain(int token)
 static Keyword qualifier(Qualifier which, Extension extension)
 {
     return (Keyword){.token = WORD_QUALIFIER, .qualifier = which, .extensions = {extension}};
+}
+
+static Keyword scope_qualifier(Qualifier which)
+{
+    return qualifier(which, GL_KHR_memory_scope_semantics);
 }
 
 static Keyword core_type(const Type *type)
@@ -101,7 +107,8 @@ static Keyword opaque_type(Arena *arena, String word)
     Keyword keyword = core_type(type_opaque(arena, opaque));
 
     if (scalar_bits(opaque.texel) != 32)
-        keyword.extensions[0] = text[0] == 'f' ? GL_AMD_gpu_shader_half_float_fetch : GL_EXT_shader_image_int64;
+        keyword.extensions[0] =
+            text[0] == 'f' ? GL_AMD_gpu_shader_half_float_fetch : GL_EXT_shader_image_int64;
     return keyword;
 }
 
@@ -154,25 +161,24 @@ Keyword keyword_classify(Arena *arena, String word)
         "writeonly" end           { return qualifier(QUALIFIER_WRITEONLY, NO_EXTENSION); }
         "nontemporal" end         { return qualifier(QUALIFIER_NONTEMPORAL, GL_EXT_nontemporal_keyword); }
         "nonuniformEXT" end       { return qualifier(QUALIFIER_NONUNIFORM, GL_EXT_nonuniform_qualifier); }
-        "nonprivate" end          { return qualifier(QUALIFIER_NONPRIVATE, GL_KHR_memory_scope_semantics); }
-        "devicecoherent" end      { return qualifier(QUALIFIER_DEVICE_COHERENT, GL_KHR_memory_scope_semantics); }
-        "queuefamilycoherent" end { return qualifier(QUALIFIER_QUEUE_FAMILY_COHERENT, GL_KHR_memory_scope_semantics); }
-        "subgroupcoherent" end    { return qualifier(QUALIFIER_SUBGROUP_COHERENT, GL_KHR_memory_scope_semantics); }
-        "workgroupcoherent" end   { return qualifier(QUALIFIER_WORKGROUP_COHERENT, GL_KHR_memory_scope_semantics); }
+        "nonprivate" end          { return scope_qualifier(QUALIFIER_NONPRIVATE); }
+        "devicecoherent" end      { return scope_qualifier(QUALIFIER_DEVICE_COHERENT); }
+        "queuefamilycoherent" end { return scope_qualifier(QUALIFIER_QUEUE_FAMILY_COHERENT); }
+        "subgroupcoherent" end    { return scope_qualifier(QUALIFIER_SUBGROUP_COHERENT); }
+        "workgroupcoherent" end   { return scope_qualifier(QUALIFIER_WORKGROUP_COHERENT); }
 
-        "void" end                                  { return core_type(&type_void); }
-        "bool" end                                  { return core_type(type_scalar(SCALAR_BOOL)); }
-        "double" end                                { return core_type(type_scalar(SCALAR_DOUBLE)); }
-        "bvec" size end                             { return core_type(shaped(SCALAR_BOOL, word)); }
-        ("int" | "ivec" size) end                   { return core_type(shaped(SCALAR_INT, word)); }
-        ("uint" | "uvec" size) end                  { return core_type(shaped(SCALAR_UINT, word)); }
-        ("float" | "vec" size | "mat" size ("x" size)?) end { return core_type(shaped(SCALAR_FLOAT, word)); }
-        "d" ("vec" size | "mat" size ("x" size)?) end       { return core_type(shaped(SCALAR_DOUBLE, word)); }
+        "void" end                 { return core_type(&type_void); }
+        "bool" end                 { return core_type(type_scalar(SCALAR_BOOL)); }
+        "double" end               { return core_type(type_scalar(SCALAR_DOUBLE)); }
+        "bvec" size end            { return core_type(shaped(SCALAR_BOOL, word)); }
+        ("int" | "ivec" size) end  { return core_type(shaped(SCALAR_INT, word)); }
+        ("uint" | "uvec" size) end { return core_type(shaped(SCALAR_UINT, word)); }
+        ("float" | compound) end   { return core_type(shaped(SCALAR_FLOAT, word)); }
+        "d" compound end           { return core_type(shaped(SCALAR_DOUBLE, word)); }
 
-        ("u"? "int" width | "float" float_width) "_t" end   { return sized_type(word); }
-        ([iu] width | "f" float_width) "vec" size end       { return sized_type(word); }
-        "f" float_width "mat" size ("x" size)? end          { return sized_type(word); }
-        (opaque | "sampler" "Shadow"?) end                  { return opaque_type(arena, word); }
+        ("u"? "int" width | "float" float_width) "_t" end      { return sized_type(word); }
+        ([iu] width "vec" size | "f" float_width compound) end { return sized_type(word); }
+        (opaque | "sampler" "Shadow"?) end                     { return opaque_type(arena, word); }
 
         * { return plain(0); }
     */

@@ -61,6 +61,7 @@ static const struct {
     Extension given, implied;
 } implications[] = {
     {GL_EXT_buffer_reference2, GL_EXT_buffer_reference},
+    {GL_EXT_buffer_reference_uvec2, GL_EXT_buffer_reference},
     {GL_EXT_shader_explicit_arithmetic_types, GL_EXT_shader_explicit_arithmetic_types_float16},
     {GL_EXT_shader_explicit_arithmetic_types, GL_EXT_shader_explicit_arithmetic_types_float32},
     {GL_EXT_shader_explicit_arithmetic_types, GL_EXT_shader_explicit_arithmetic_types_float64},

@@ -43,13 +43,14 @@ static void storage_fit(const Walker *walker, uint32_t index, const Layout *layo
         storage->alignment *= 2;
 }
 
-static uint32_t storage_new(const Walker *walker, StorageKind kind, const char *name, const Layout *layout)
+static uint32_t storage_new(Walker *walker, StorageKind kind, const char *name, const Layout *layout)
 {
     Shader *shader = walker->dag->shader;
     Storage storage = {.kind = kind,
                        .name = string_copy(shader->arena, string_from(name)),
                        .location = walker->dag->location};
 
+    walker_spend(walker, sizeof storage + strlen(name));
     VECTOR_PUSH(shader->arena, &shader->storage, storage);
     storage_fit(walker, shader->storage.count - 1, layout);
     return shader->storage.count - 1;
@@ -214,19 +215,24 @@ void object_initialize(Walker *walker, const Object *object)
     }
 }
 
+/* For `explain`, which says what variables are alive where. */
 void object_name_values(Walker *walker, const Object *object, const Ref *values, uint32_t count)
 {
     Shader *shader = walker->dag->shader;
-    ValueName name = {0};
+    Location last = NO_LOCATION;
 
-    for (uint32_t i = 0; shader->remarks && object && object->name && object_is_private(object) && i < count;
-         i++) {
+    if (!shader->remarks || !object || !object->name || !object_is_private(object))
+        return;
+    const char **name = &walker->bindings[object->serial].name;
+
+    if (!*name)
+        *name = string_copy(shader->arena, object->name->text);
+    walker_spend(walker, count);
+    for (uint32_t i = 0; i < count; i++) {
         Location location = dag_node(walker->dag, values[i])->location;
 
-        if (dag_is_global(walker->dag, values[i]) || location == name.location)
-            continue;
-        name = (ValueName){location, name.name ? name.name : string_copy(shader->arena, object->name->text)};
-        VECTOR_PUSH(shader->arena, &shader->names, name);
+        if (!dag_is_global(walker->dag, values[i]) && location != last)
+            VECTOR_PUSH(shader->arena, &shader->names, (ValueName){last = location, *name});
     }
 }
 

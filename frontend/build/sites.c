@@ -177,6 +177,8 @@ static Ref report_stray_index(Walker *walker, const Site *site, const char *name
     Dag *dag = walker->dag;
     Ref is_stray = dag_binary(dag, OP_ULE, length, index);
 
+    if (dag_is_constant(dag, is_stray, false))
+        return index;
     variables_open_if(walker->variables, is_stray, HINT_KEEP_BRANCH);
     port_append_text(dag, name);
     port_append(dag, index);

@@ -24,10 +24,11 @@ typedef struct Switch {
     uint32_t section_count, run_count, final_breaks;
 } Switch;
 
-static const Statement *last_in(const Statement *statement)
+static const Statement *last_in(const Switch *plan, const Statement *statement)
 {
-    while (statement && statement->next && statement->next->kind != STATEMENT_CASE)
-        statement = statement->next;
+    for (; statement && statement->next && statement->next->kind != STATEMENT_CASE;
+         statement = statement->next)
+        walker_spend(plan->walker, 1);
     return statement;
 }
 
@@ -40,10 +41,10 @@ static const Statement *read_section(Switch *plan, const Statement *statement)
         section->has_default |= !statement->expression;
     section->statements = statement;
 
-    const Statement *last = last_in(statement), *next = last ? last->next : NULL;
+    const Statement *last = last_in(plan, statement), *next = last ? last->next : NULL;
 
     while (last && last->kind == STATEMENT_BLOCK)
-        last = last_in(last->body);
+        last = last_in(plan, last->body);
     section->ends_run = !next || (last && last->kind >= STATEMENT_BREAK);
     plan->run_count += section->ends_run;
     plan->final_breaks += last && last->kind == STATEMENT_BREAK;

@@ -72,7 +72,7 @@ static void list_scalars(const Type *type, uint8_t *scalars)
 /* The Scalar of each component. */
 const uint8_t *walker_scalars(Walker *walker, const Type *type)
 {
-    walker_spend(walker, type->components);
+    walker_spend(walker, (uint64_t)type->components * MAX(type->depth, 1));
     uint8_t *scalars = walker_allocate(walker, type->components, 1);
 
     list_scalars(type, scalars);

@@ -76,6 +76,7 @@ typedef struct Targets {
 typedef struct Binding {
     Site site;
     uint32_t storage; /* of a large local array, which all inlined copies share: its index plus one */
+    const char *name; /* in the shader's arena, once something needs it there */
     uint32_t stamp;   /* the last search that met it */
 } Binding;
 

@@ -69,6 +69,21 @@ bool check_complete(Parser *parser, const Declarator *declarator, bool may_be_un
     return false;
 }
 
+/* The parser has read one token past the type. */
+FullType check_member_type(Parser *parser, FullType full, Location location)
+{
+    if (parser->previous.kind == TOKEN_RIGHT_BRACE)
+        parser_error(parser, location, "a struct cannot be defined inside a struct or a block");
+    return full;
+}
+
+Group check_member(Parser *parser, Group group, Name *name, const Dimension *dimensions, Location location)
+{
+    VECTOR_PUSH(parser->arena, &group.members,
+                check_declarator(parser, group.full, name, dimensions, location));
+    return group;
+}
+
 /* Completes a struct or a block with what the two have in common. */
 void check_members(Parser *parser, Record *record, Declarators declarators, Location location)
 {

@@ -179,6 +179,14 @@ static bool find_callee(Parser *parser, Name *name, Location location)
     return false;
 }
 
+/* f(void) */
+Expressions check_void_argument(Parser *parser, const Type *type, Location location)
+{
+    if (type != &type_void)
+        parser_error(parser, location, "expected an expression, not a type");
+    return (Expressions){0};
+}
+
 Expression *check_call(Parser *parser, Name *name, Expressions arguments, Location location)
 {
     if (!name->symbol && string_is(name->text, "debugPrintfEXT"))

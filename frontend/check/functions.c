@@ -1,6 +1,9 @@
 /* Prototypes and definitions of functions, and the checks on the graph of their calls. */
 #include "frontend/check/parser.h"
 
+/* Every call considers them all. */
+enum { LIMIT_OVERLOADS = 1000 };
+
 static uint32_t direction_of(const Qualifiers *qualifiers)
 {
     if (qualifiers_have(qualifiers, QUALIFIER_INOUT))
@@ -99,13 +102,18 @@ Function *check_prototype(Parser *parser, const Prototype *prototype)
     const Declarator *head = &prototype->head;
     Signature signature = check_signature(parser, prototype);
     Symbol *symbol = function_symbol(parser, head->name, head->location);
+    uint32_t overloads = 0;
 
-    for (Function *function = symbol->overloads; function; function = function->next_overload) {
+    for (Function *function = symbol->overloads; function; function = function->next_overload, overloads++) {
         if (same_parameter_types(&function->signature, &signature)) {
             check_agreement(parser, function, &signature, head->location);
             return function;
         }
     }
+    if (overloads == LIMIT_OVERLOADS)
+        diagnose_fatal(parser->diagnostics, head->location, "'%s' has more than the limit of %d overloads",
+                       head->name->text.bytes, LIMIT_OVERLOADS);
+
     Function *function = ARENA_NEW(parser->arena, Function);
 
     *function = (Function){.name = head->name,

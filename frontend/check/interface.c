@@ -3,7 +3,8 @@
 #include "frontend/check/parser.h"
 #include "frontend/layout.h"
 
-/* The interface is written out as a tree, so a struct counts each time that it occurs. */
+/* The interface is written out as a tree, so a struct counts each time that it occurs. An array counts as one
+ * more member, and a long name as several. */
 enum { LIMIT_DESCRIBED_MEMBERS = 1 << 20, LIMIT_RESOURCE_ELEMENTS = 1 << 16 };
 
 typedef struct Describer {
@@ -12,7 +13,7 @@ typedef struct Describer {
     Interface *interface;
     IntegerMap resources; /* a binding's key to its index, plus one */
     IntegerMap kinds;     /* a binding's key to the ResourceKind that the source uses there, plus one */
-    uint32_t member_count;
+    size_t member_count;
 } Describer;
 
 static const char *copy_name(const Describer *describer, const Name *name)
@@ -27,7 +28,8 @@ static const DataMember *describe_members(Describer *describer, const Record *re
     DataMember *members = ARENA_ARRAY(describer->arena, DataMember, record->member_count);
 
     for (uint32_t i = 0; i < record->member_count; i++) {
-        if (++describer->member_count > LIMIT_DESCRIBED_MEMBERS)
+        describer->member_count += 1 + record->members[i].name->text.length / sizeof(DataLayout);
+        if (describer->member_count > LIMIT_DESCRIBED_MEMBERS)
             diagnose_fatal(describer->parser->diagnostics, record->members[i].location,
                            "the shader's blocks have more than the limit of %d members",
                            LIMIT_DESCRIBED_MEMBERS);
@@ -48,6 +50,7 @@ static const DataLayout *describe(Describer *describer, const Type *type, const 
         data->count = type->record->member_count;
         data->members = describe_members(describer, type->record, layout);
     } else if (type->kind == TYPE_ARRAY) {
+        describer->member_count++;
         data->kind = DATA_ARRAY;
         data->count = type->length;
         data->stride = (uint32_t)layout->stride;

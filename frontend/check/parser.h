@@ -62,11 +62,13 @@ typedef struct Declarator {
 typedef VECTOR(Declarator) Declarators;
 
 /* Members or variables that share a type: `float a, b[2]`. */
-typedef struct DeclaratorGroup {
+typedef struct Group {
     FullType full;
-    Declarators members;
-    Statements statements;
-} DeclaratorGroup;
+    union {
+        Declarators members;
+        Statements statements;
+    };
+} Group;
 
 typedef struct Prototype {
     Declarator head;
@@ -176,6 +178,7 @@ Symbol *scope_declare_in(Parser *parser, Scope *scope, SymbolKind kind, Name *na
 Object *object_new(Parser *parser, const Declarator *declarator, Residence residence);
 void object_declare(Parser *parser, Object *object);
 void mention_object(Parser *parser, Object *object, Location location, bool is_write);
+const Type *check_type_name(Parser *parser, Name *name, Location location);
 void name_excuse(Name *name);
 void report_undeclared(Parser *parser, Name *name, Location location, const char *what);
 
@@ -228,6 +231,7 @@ Expression *check_constructor(Parser *parser, const Type *type, Expressions argu
 Expression *check_initializer(Parser *parser, const Type *type, Expression *initializer);
 
 /* calls.c */
+Expressions check_void_argument(Parser *parser, const Type *type, Location location);
 Expression *check_call(Parser *parser, Name *name, Expressions arguments, Location location);
 
 /* qualifiers.c */
@@ -260,11 +264,15 @@ const Type *check_array(Parser *parser, const Type *element, const Dimension *di
 Declarator check_declarator(Parser *parser, FullType full, Name *name, const Dimension *dimensions,
                             Location location);
 bool check_complete(Parser *parser, const Declarator *declarator, bool may_be_unsized);
+FullType check_member_type(Parser *parser, FullType full, Location location);
+Group check_member(Parser *parser, Group group, Name *name, const Dimension *dimensions, Location location);
 void check_members(Parser *parser, Record *record, Declarators declarators, Location location);
 const Type *check_struct(Parser *parser, Name *name, Declarators members, Location location);
 
 /* variables.c */
 Statements check_variable(Parser *parser, Declarator declarator, Expression *initializer);
+Group check_next_variable(Parser *parser, Group group, Name *name, const Dimension *dimensions,
+                          Expression *initializer, Location location);
 void check_binding(Parser *parser, Object *object, const Qualifiers *qualifiers);
 void check_requalification(Parser *parser, const Qualifiers *qualifiers, Name *name, Location location);
 void object_settle_length(Parser *parser, Object *object);
@@ -305,6 +313,7 @@ Statements check_switch(Parser *parser, Scope *scope, Expression *selector, Stat
                         Location location);
 Statements check_case(Parser *parser, Expression *label, Location location);
 Statements check_jump(Parser *parser, StatementKind kind, Location location);
+Statements check_discard(Parser *parser, Location location);
 Statements check_return(Parser *parser, Expression *value, Location location);
 unsigned check_attribute(Parser *parser, Name *name, Expression *argument, Location location);
 Statements statement_with_hints(Statements statement, unsigned hints);

@@ -91,6 +91,15 @@ void mention_object(Parser *parser, Object *object, Location location, bool is_w
         VECTOR_PUSH(parser->arena, &parser->program->mentions, mention);
 }
 
+/* The name was a type's when it was read, but its scope can end before the parser gets to it. */
+const Type *check_type_name(Parser *parser, Name *name, Location location)
+{
+    if (name->symbol && name->symbol->kind == SYMBOL_TYPE)
+        return name->symbol->type;
+    parser_error(parser, location, "type '%s' is not declared", name->text.bytes);
+    return &type_error;
+}
+
 /* For a name that an error has cost its declaration, perhaps. */
 void name_excuse(Name *name)
 {

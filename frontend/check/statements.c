@@ -185,6 +185,12 @@ Statements check_jump(Parser *parser, StatementKind kind, Location location)
     return statement_new(parser, kind, NULL, location);
 }
 
+Statements check_discard(Parser *parser, Location location)
+{
+    parser_error(parser, location, "'discard' is only for fragment shaders");
+    return (Statements){0};
+}
+
 Statements check_return(Parser *parser, Expression *value, Location location)
 {
     const Function *function = parser->function;

@@ -129,11 +129,16 @@ void parser_syntax_error(Parser *parser, const char *expected, bool expects_type
     }
 }
 
+enum { LIMIT_NAME_LENGTH = 1024 };
+
 static int classify_word(Parser *parser, GRAMMAR_STYPE *value, Name *name)
 {
     if (!name->is_classified) {
         Keyword keyword = keyword_classify(parser->arena, name->text);
 
+        if (name->text.length > LIMIT_NAME_LENGTH)
+            diagnose_fatal(parser->diagnostics, parser->token.location,
+                           "a name is longer than the limit of %d characters", LIMIT_NAME_LENGTH);
         name->keyword = keyword.token ? arena_copy(parser->arena, &keyword, sizeof keyword) : NULL;
         name->is_classified = true;
     }

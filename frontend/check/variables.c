@@ -169,6 +169,15 @@ Statements check_variable(Parser *parser, Declarator declarator, Expression *ini
     return declaration;
 }
 
+Group check_next_variable(Parser *parser, Group group, Name *name, const Dimension *dimensions,
+                          Expression *initializer, Location location)
+{
+    Declarator declarator = check_declarator(parser, group.full, name, dimensions, location);
+
+    group.statements = statements_join(group.statements, check_variable(parser, declarator, initializer));
+    return group;
+}
+
 /* Qualifiers and a name, with no type. */
 void check_requalification(Parser *parser, const Qualifiers *qualifiers, Name *name, Location location)
 {

@@ -91,6 +91,8 @@ REFUSALS = {
     "stacked-subscripts": (TOO_DEEP, stacked("a[", "f{last}(x)", "]")),
     "stacked-assignments": (TOO_DEEP, stacked("x += ", "f{last}(x)", "")),
     "stacked-conditionals": (TOO_DEEP, stacked("x > 0 ? 1 : ", "f{last}(x)", "")),
+    "long-name": ("limit of 1024 characters", body(f"int {'v' * 1025};")),
+    "overloads": ("limit of 1000 overloads", body("", chain(1001, "", "void f(int v[{n}]);"))),
     "many-resources": ("limit of 65536", body("", block("int c;", "v[1000][1000]"))),
 }
 
