@@ -71,40 +71,43 @@ static MirOperand put_on_bus(Selector *selector, ConstantBus *bus, Slot slot, Mi
     return source;
 }
 
-static bool needs_scalar(const OpcodeInfo *info, Slot slot)
+static SlotBank bank_of_source(Opcode opcode, unsigned position)
 {
-    if (info->family < FAMILY_VOP1 || slot_bank(slot) == SLOT_BANK_SCALAR)
-        return true;
+    const OpcodeInfo *info = opcode_info(opcode);
+    SlotBank bank = slot_bank(info->src[position]);
+
     /* v_s_rcp_f32 and its kin run on the vector unit for the scalar one. */
-    return (info->properties & ISA_TRANSCENDENTAL) && slot_bank(info->dst[0]) == SLOT_BANK_SCALAR;
+    bool is_scalar = !opcode_is_valu(opcode) ||
+                     (opcode_is(opcode, ISA_TRANSCENDENTAL) && slot_bank(info->dst[0]) == SLOT_BANK_SCALAR);
+    return bank == SLOT_BANK_ANY && is_scalar ? SLOT_BANK_SCALAR : bank;
 }
 
 static void legalize_sources(Selector *selector, Opcode opcode, MirOperand *sources, unsigned count)
 {
     const OpcodeInfo *info = opcode_info(opcode);
     ConstantBus bus = {.width = opcode_is(opcode, ISA_ONE_SCALAR) ? 1 : CONSTANT_BUS_WIDTH};
+    SlotBank banks[MAX_ALU_SOURCES];
 
     if (!opcode_is_valu(opcode))
         bus.width = MAX_ALU_SOURCES;
     for (unsigned i = 0; i < count; i++) {
-        if (slot_bank(info->src[i]) == SLOT_BANK_LITERAL) {
+        banks[i] = bank_of_source(opcode, i);
+        if (sources[i].kind == MIR_UNDEFINED)
+            sources[i] = mir_constant(0, sources[i].size);
+        if (banks[i] == SLOT_BANK_LITERAL) {
             bus.values[bus.count++] = sources[i];
             bus.has_literal = true;
         }
     }
     /* The sources that cannot be VGPRs get on the bus before the rest. */
-    for (unsigned i = 0; i < count; i++) {
-        if (sources[i].kind == MIR_UNDEFINED)
-            sources[i] = mir_constant(0, sources[i].size);
-        if (needs_scalar(info, info->src[i]))
+    for (unsigned i = 0; i < count; i++)
+        if (banks[i] == SLOT_BANK_SCALAR)
             sources[i] = put_on_bus(selector, &bus, info->src[i], select_to_scalar(selector, sources[i]));
-    }
     for (unsigned i = 0; i < count; i++) {
-        if (select_in_vgpr(sources[i]) || needs_scalar(info, info->src[i]))
-            continue;
-        sources[i] = slot_bank(info->src[i]) == SLOT_BANK_VECTOR
-                         ? select_to_vgpr(selector, sources[i])
-                         : put_on_bus(selector, &bus, info->src[i], sources[i]);
+        if (banks[i] == SLOT_BANK_VECTOR)
+            sources[i] = select_to_vgpr(selector, sources[i]);
+        else if (banks[i] == SLOT_BANK_ANY && !select_in_vgpr(sources[i]))
+            sources[i] = put_on_bus(selector, &bus, info->src[i], sources[i]);
     }
 }
 

@@ -132,13 +132,12 @@ static MirOperand on_high_halves(Selector *selector, Ref ref, Opcode packed)
 
 static MirOperand vector_idiom(Selector *selector, Ref ref)
 {
-    MirOperand result = select_mixed(selector, ref);
-
-    if (result.kind == MIR_ABSENT)
-        result = select_fused(selector, ref);
+    Op op = dag_op(selector->dag, ref);
+    MirOperand result =
+        op == OP_FMIN || op == OP_FMAX ? select_fused(selector, ref) : select_mixed(selector, ref);
     if (result.kind != MIR_ABSENT)
         return result;
-    switch (dag_op(selector->dag, ref)) {
+    switch (op) {
     case OP_FADD:
         result = on_high_halves(selector, ref, V_PK_ADD_F16);
         return result.kind != MIR_ABSENT ? result : subtract(selector, ref);

@@ -60,13 +60,13 @@ bool select_fit_signed_24(const Selector *selector, const Node *product)
            32 - 24;
 }
 
-/* Adding, or-ing and xor-ing are one operation on values that have no bit in common. */
-static bool acts_as(const Selector *selector, const Node *node, Op op)
+/* What else a node may be taken for: adding and or-ing are alike on values that have no bit in common. */
+static Op equivalent_op(const Selector *selector, const Node *node)
 {
-    if (node->op == op)
-        return true;
-    return (node->op == OP_IADD || node->op == OP_OR) && (op == OP_IADD || op == OP_OR) &&
-           select_are_disjoint(selector, node->arg[0], node->arg[1]);
+    if ((node->op != OP_IADD && node->op != OP_OR) ||
+        !select_are_disjoint(selector, node->arg[0], node->arg[1]))
+        return node->op;
+    return node->op == OP_IADD ? OP_OR : OP_IADD;
 }
 
 /* Whether the value can start out as the low half of a pair. Moving it there would undo the gain. */
@@ -113,8 +113,7 @@ static bool applies(const Selector *selector, const Fusion *fusion, const Node *
 {
     Ref inner = outer->arg[side];
 
-    if (!acts_as(selector, dag_node(selector->dag, inner), fusion->inner) ||
-        !opcode_exists(selector->target, fusion->opcode) ||
+    if (!opcode_exists(selector->target, fusion->opcode) ||
         !passes_guard(selector, fusion->guard, outer, side))
         return false;
     if (overloads_bus(selector, outer, side))
@@ -146,13 +145,18 @@ MirOperand select_fused(Selector *selector, Ref ref)
 {
     const Node *outer = dag_node(selector->dag, ref);
 
-    for (size_t i = 0; i < COUNT_OF(fusions); i++) {
-        const Fusion *fusion = &fusions[i];
+    if (!op_is(outer->op, IS_COMMUTATIVE) && outer->op != OP_SHL)
+        return (MirOperand){0};
 
-        if (fusion->type != outer->type || !acts_as(selector, outer, fusion->outer))
+    const Node *inner[2] = {dag_node(selector->dag, outer->arg[0]), dag_node(selector->dag, outer->arg[1])};
+    Op outer_alias = equivalent_op(selector, outer);
+    Op inner_alias[2] = {equivalent_op(selector, inner[0]), equivalent_op(selector, inner[1])};
+    for (const Fusion *fusion = fusions; fusion != fusions + COUNT_OF(fusions); fusion++) {
+        if ((fusion->outer != outer->op && fusion->outer != outer_alias) || fusion->type != outer->type)
             continue;
         for (unsigned side = 0; side < 2; side++)
-            if (applies(selector, fusion, outer, side))
+            if ((fusion->inner == inner[side]->op || fusion->inner == inner_alias[side]) &&
+                applies(selector, fusion, outer, side))
                 return emit_fusion(selector, fusion->opcode, outer, side);
     }
     return (MirOperand){0};
