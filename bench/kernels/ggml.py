@@ -27,14 +27,14 @@ def dispatch(row: Row, launch: Launch, target: str, options: Sequence[str]) -> O
 
 
 def wrong_values(launch: Launch, outcome: Outcome) -> str:
-    allowed = launch.tolerance * max(map(abs, launch.expected))
+    allowed = launch.tolerance * launch.largest
     return differences(outcome.values, [*launch.expected, *[UNWRITTEN] * MARGIN], allowed)
 
 
 def worst_error(launch: Launch, outcome: Outcome) -> float:
     """As a share of the largest expected value."""
     errors = [abs(value - expected) for value, expected in zip(outcome.values, launch.expected)]
-    return math.nan if any(map(math.isnan, errors)) else max(errors) / max(map(abs, launch.expected))
+    return math.nan if any(map(math.isnan, errors)) else max(errors) / launch.largest
 
 
 def agrees(case: Case, row: Row, target: str, options: Sequence[str], width: int) -> bool:

@@ -34,6 +34,10 @@ class Launch:
     kind: str = "f32"  # of the output
     wave64_options: Sequence[str] = ()
 
+    @property
+    def largest(self) -> float:
+        return max(abs(value) for value in self.expected)
+
 
 def constant(row: Row, number: int) -> int:
     return int(dict(pair.split("=") for pair in (row.spec or "").split(","))[str(number)])

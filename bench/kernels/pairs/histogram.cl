@@ -4,7 +4,7 @@
 KERNEL(256, 1)
 histogram(INPUT(uint) words, OUTPUT(uint) totals, uint count, uint groups)
 {
-    __local uint bins[256];
+    LOCAL uint bins[256];
     uint lane = LOCAL_ID(x);
 
     bins[lane] = 0;

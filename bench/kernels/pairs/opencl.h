@@ -3,6 +3,9 @@
 #define INPUT(type) __global const type *restrict
 #define OUTPUT(type) __global type *restrict
 
+/* wavecc chooses the alignment of shared arrays, and clang must be told that it may. */
+#define LOCAL __local __attribute__((aligned(16)))
+
 #define LOCAL_ID(axis) __builtin_amdgcn_workitem_id_##axis()
 #define GROUP_ID(axis) __builtin_amdgcn_workgroup_id_##axis()
 #define CLAMP(x, low, high) __builtin_elementwise_min(__builtin_elementwise_max(x, low), high)

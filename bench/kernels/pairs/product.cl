@@ -4,8 +4,8 @@
 KERNEL(16, 16)
 product(INPUT(float) a, INPUT(float) b, OUTPUT(float) c, uint width, uint depth)
 {
-    __local float a_tile[16][64];
-    __local float b_tile[16][64];
+    LOCAL float a_tile[16][64];
+    LOCAL float b_tile[16][64];
     uint x = LOCAL_ID(x), y = LOCAL_ID(y);
     uint row = GROUP_ID(y) * 64, column = GROUP_ID(x) * 64;
     float sums[4][4];

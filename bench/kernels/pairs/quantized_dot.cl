@@ -5,7 +5,7 @@ KERNEL(32, 1)
 quantized_dot(INPUT(uint) weights, INPUT(float) scales, INPUT(float) vector, OUTPUT(float) products,
               uint blocks)
 {
-    __local float partial[32];
+    LOCAL float partial[32];
     uint lane = LOCAL_ID(x), row = GROUP_ID(x);
     float sum = 0;
 

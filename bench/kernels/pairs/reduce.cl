@@ -4,7 +4,7 @@
 KERNEL(256, 1)
 reduce(INPUT(float) values, OUTPUT(float) sums, uint count, uint groups)
 {
-    __local float partial[256];
+    LOCAL float partial[256];
     uint lane = LOCAL_ID(x);
     float sum = 0;
 

@@ -4,7 +4,7 @@
 KERNEL(256, 1)
 scan(INPUT(uint) values, OUTPUT(uint) sums, uint count)
 {
-    __local uint totals[256];
+    LOCAL uint totals[256];
     uint lane = LOCAL_ID(x), first = (GROUP_ID(x) * 256 + lane) * 4, total = 0;
     uint own[4];
 

@@ -4,7 +4,7 @@
 KERNEL(32, 8)
 transpose(INPUT(uint) source, OUTPUT(uint) turned, uint width, uint height)
 {
-    __local uint tile[32][33];
+    LOCAL uint tile[32][33];
     uint x = LOCAL_ID(x), y = LOCAL_ID(y);
     uint left = GROUP_ID(x) * 32, top = GROUP_ID(y) * 32;
 
