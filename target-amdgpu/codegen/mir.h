@@ -6,12 +6,12 @@
  * Values. EXEC, SCC, M0 and VCC are not Values: instructions name them, or imply them as the opcode table
  * says. Whatever is put in SCC, M0 or VCC is used in the same block.
  *
- * Control flow. Blocks stand in the order of the final code, and only a loop's back edges lead backwards.
- * They are joined by two graphs. Lanes follow the logical one, and vector Values live on it. The wave follows
- * the linear one, which passes through both arms of a divergent `if`, and scalar Values live on it.
- * Neither graph has a critical edge. Every block ends in its branches or in s_endpgm. A logical block starts
- * with its lanes in EXEC. If it leads to a logical join they are still there at its branch, since moves for
- * that edge are put there.
+ * Control flow. Blocks stand in the order of the final code, and until they hold Code only a loop's back
+ * edges lead backwards. They are joined by two graphs. Lanes follow the logical one, and vector Values live
+ * on it. The wave follows the linear one, which passes through both arms of a divergent `if`, and scalar
+ * Values live on it. Neither graph has a critical edge. Every block ends in its branches or in s_endpgm. A
+ * logical block starts with its lanes in EXEC. If it leads to a logical join they are still there at its
+ * branch, since moves for that edge are put there.
  *
  * Whole-wave Values are VGPRs whose inactive lanes matter too. They stay within one block, and never share
  * a register with a vector Value. While EXEC holds more than the block's lanes, no vector Value is defined,
