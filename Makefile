@@ -107,4 +107,4 @@ $(BUILD)/libwavecc.so: $(LIBRARY_OBJECTS)
 
 include tests/rules.mk packaging/rules.mk bench/rules.mk .ci/lint.mk
 
--include $(call find,$(addprefix $(BUILD)/,$(FOLDERS) bench tests/tools),%.d) $(wildcard $(BUILD)/tests/unit/*/*.d)
+-include $(call find,$(addprefix $(BUILD)/,$(FOLDERS) bench tests/fuzz tests/tools),%.d) $(wildcard $(BUILD)/tests/unit/*/*.d)

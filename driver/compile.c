@@ -191,7 +191,11 @@ static const char *usage_fault(Compile *compile, Arena *arena)
  * only up to twice the largest block that it has seen freed, so it is shown a large one, never touched. */
 static void keep_heap_warm(Arena *empty)
 {
+#ifdef __SANITIZE_ADDRESS__
+    enum { LARGE_BLOCK_BYTES = 0 }; /* its malloc is another, and would touch a shadow of the block */
+#else
     enum { LARGE_BLOCK_BYTES = 8 << 20 };
+#endif
 
     arena_allocate(empty, LARGE_BLOCK_BYTES, 1);
     arena_release(empty);
@@ -264,11 +268,12 @@ static wavecc_status status_after(Compile *compile, Outcome outcome)
 /* The finished kernel stays where it was built, for a listing that may be asked for later. */
 static void release_arenas(Pipeline *pipeline)
 {
-    if (pipeline->result->kernel)
-        pipeline->result->kernel_arena = pipeline->arenas[pipeline->current];
-    else
-        arena_release(&pipeline->arenas[pipeline->current]);
-    arena_release(&pipeline->arenas[!pipeline->current]);
+    for (size_t i = 0; i < COUNT_OF(pipeline->arenas); i++) {
+        if (pipeline->result->kernel)
+            pipeline->result->kernel_arenas[i] = pipeline->arenas[i];
+        else
+            arena_release(&pipeline->arenas[i]);
+    }
     arena_release(&pipeline->scratch);
 }
 

@@ -31,7 +31,7 @@ typedef struct Probes {
 
 struct wavecc_result {
     Escape escape;
-    Arena arena, kernel_arena; /* hold everything below */
+    Arena arena, kernel_arenas[2]; /* hold everything below */
     wavecc_status status;
     const char *pass; /* the latest to start */
 

@@ -118,7 +118,10 @@ static void select_machine_code(Pipeline *pipeline)
         .optimize = result->shader->optimize,
     };
     select_instructions(pipeline->function, latest_dag(pipeline));
+
+    /* The later passes allocate where the DAG was, since those pages are already faulted in. */
     pipeline->current = !pipeline->current;
+    pipeline->function->arena = spare_arena(pipeline);
 }
 
 static void write_object(Pipeline *pipeline)

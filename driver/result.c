@@ -3,6 +3,7 @@
 
 #include "abi/reflection.h"
 #include "driver/statistics.h"
+#include "support/bits.h"
 
 #include <stdlib.h>
 
@@ -111,7 +112,8 @@ void wavecc_result_free(wavecc_result *result)
 {
     if (!result)
         return;
-    arena_release(&result->kernel_arena);
+    for (size_t i = 0; i < COUNT_OF(result->kernel_arenas); i++)
+        arena_release(&result->kernel_arenas[i]);
     arena_release(&result->arena);
     free(result);
 }

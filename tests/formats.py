@@ -47,7 +47,8 @@ def run_commands(test, commands):
     folder, scratch = lit.TestRunner.getTempPaths(test)
     substitutions = lit.TestRunner.getDefaultSubstitutions(test, folder, scratch)
     script = ["set -e -o pipefail"]
-    for command in lit.TestRunner.applySubstitutions(commands, substitutions):
+    features = dict.fromkeys(test.config.available_features, True)
+    for command in lit.TestRunner.applySubstitutions(commands, substitutions, features):
         command = re.sub(r"^%dbg\(.*?\)\s*", "", command)
         script += [f"printf '+ %s\\n' {shlex.quote(command)}", command, "[ $? = 0 ]"]
     os.makedirs(folder, exist_ok=True)

@@ -22,6 +22,7 @@ config.test_format = __import__("formats").WaveccTest()
 config.suffixes = [".amber", ".c", ".cl", ".comp", ".dag", ".glsl", ".mir", ".s", ".test"]
 config.excludes = ["Inputs", "tools"]
 if parameters.get("instrumented"):
+    config.available_features.add("instrumented")  # for `%if instrumented %{...%} %else %{...%}`
     config.available_features.add("instrumented")
     config.excludes.append("packaging")  # what is shipped is the plain build
 config.test_source_root = tests

@@ -48,3 +48,19 @@ baseline: $(BUILD)/wavecc
 	$< stats --manifest $(BUILD)/own-shaders/shaders.json --baseline tests/stats/own-shaders.json --update -o $(BUILD)/report
 	$< stats --manifest examples/project/shaders.json --baseline examples/project/baseline.json --update -o /dev/null
 	sed '1,/^$$/d' $(BUILD)/report
+
+# `make fuzz FUZZER=compiler` runs tests/fuzz/compiler.c under libFuzzer, from seeds that are our own tests.
+FUZZER ?= compiler
+FUZZ_SECONDS ?= 1200
+
+$(BUILD)/fuzzers/%: $(BUILD)/tests/fuzz/%.o $(INTERNALS)
+	@mkdir -p $(@D)
+	$(LINK) -fsanitize=fuzzer $^ $(LIBRARIES) -o $@
+
+.PHONY: fuzz
+fuzz: $(BUILD)/wavecc
+	$(MAKE) BUILD=build/fuzz CC=clang-22 SANITIZE=address,undefined CFLAGS='-O1 -g1 -fsanitize=fuzzer-no-link' \
+		build/fuzz/fuzzers/$(FUZZER)
+	tests/fuzz/seeds $< $(FUZZER) build/fuzz/corpus/$(FUZZER)
+	build/fuzz/fuzzers/$(FUZZER) -max_total_time=$(FUZZ_SECONDS) -timeout=20 -max_len=16384 \
+		-artifact_prefix=build/fuzz/ build/fuzz/corpus/$(FUZZER)
