@@ -11,15 +11,14 @@ Half select_half(const Selector *selector, Ref ref)
     const Dag *dag = selector->dag;
     const Node *node = dag_node(dag, ref);
 
-    if (selector->optimize && node->op == OP_EXTRACT) {
-        const Node *whole = dag_node(dag, node->arg[0]);
-
-        if (node->immediate % 32 == HALF_BITS)
-            return (Half){select_word(selector, node->arg[0], node->immediate / 32), true};
-        if (node->immediate == 0 && whole->op == OP_SRL && whole->type == VALUE_B32 &&
-            dag_is_constant(dag, whole->arg[1], HALF_BITS))
-            return (Half){select_value(selector, whole->arg[0]), true};
-    }
+    if (!selector->optimize)
+        return (Half){select_value(selector, ref), false};
+    if (node->op == OP_EXTRACT && node->immediate % 32 == HALF_BITS)
+        return (Half){select_word(selector, node->arg[0], node->immediate / 32), true};
+    if (node->op == OP_EXTRACT && node->immediate == 0)
+        node = dag_node(dag, node->arg[0]);
+    if (node->op == OP_SRL && node->type == VALUE_B32 && dag_is_constant(dag, node->arg[1], HALF_BITS))
+        return (Half){select_value(selector, node->arg[0]), true};
     return (Half){select_value(selector, ref), false};
 }
 

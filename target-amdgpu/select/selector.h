@@ -245,7 +245,7 @@ typedef struct Half {
     bool high;
 } Half;
 
-/* Where a B16 is without being moved. */
+/* Where the low 16 bits of a node are to be had without a shift. */
 Half select_half(const Selector *selector, Ref ref);
 
 /* Floats: floats.c, mixed.c and fields.c. */
