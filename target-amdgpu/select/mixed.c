@@ -131,12 +131,24 @@ MirOperand select_mixed(Selector *selector, Ref ref)
     return (MirOperand){0};
 }
 
+static bool can_absorb_narrowing(const Selector *selector, Ref ref)
+{
+    return is_conversion(selector, ref, VALUE_B16, VALUE_B32) && select_can_absorb(selector, ref);
+}
+
 MirOperand select_mixed_pair(Selector *selector, Ref low, Ref high)
 {
-    if (!is_conversion(selector, high, VALUE_B16, VALUE_B32) || !select_can_absorb(selector, high))
+    if (!can_absorb_narrowing(selector, high))
         return (MirOperand){0};
 
-    Product product = {{dag_node(selector->dag, high)->arg[0]}};
-    match_narrowed_product(selector, high, &product);
-    return narrow_into(selector, V_FMA_MIXHI_F16, product, select_value(selector, low));
+    Ref wide = dag_node(selector->dag, high)->arg[0];
+    Product product = {{wide}};
+    if (match_narrowed_product(selector, high, &product) || !can_absorb_narrowing(selector, low) ||
+        !opcode_exists(selector->target, V_CVT_PK_F16_F32))
+        return narrow_into(selector, V_FMA_MIXHI_F16, product, select_value(selector, low));
+
+    selector->builder.mode = select_float_mode(dag_node(selector->dag, high));
+    return ALU(selector, V_CVT_PK_F16_F32,
+               select_source(selector, dag_node(selector->dag, low)->arg[0], V_CVT_PK_F16_F32, 0),
+               select_source(selector, wide, V_CVT_PK_F16_F32, 1));
 }

@@ -1,5 +1,6 @@
 // Modifiers, mixed precision and halves, each with a case where it must not apply.
 // RUN: %S/Inputs/selected %s | FileCheck --match-full-lines %s
+// RUN: %S/Inputs/selected -mcpu=gfx1250 %s | FileCheck --check-prefix=GFX1250 %s
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "cases.glsl"
@@ -55,6 +56,9 @@ void main()
         // CHECK-NEXT: v_fma_mixlo_f16 v, v, 0.neg, undefined tied:3; v_fma_mixhi_f16 v, 0x3f800000, v, v tied:3
     precise float16_t h = float16_t(VF * VF); OUT_HALVES(f16vec2(h, 0));
         // CHECK-NEXT: v_mul_f32 v, v; v_cvt_f16_f32 v; v_and_b32 0xffff, v
+    OUT_HALVES(f16vec2(VF, -VF));
+        // CHECK-NEXT: v_cvt_f16_f32 v; v_fma_mixhi_f16 v.neg, 0x3f800000, 0.neg, v tied:3
+    // GFX1250: {{^}}v_cvt_pk_f16_f32 v, v.neg{{$}}
 
     // A high half is read in place.
     OUT_HALVES(f16vec2(VH.y * VH.x, 0));             // CHECK-NEXT: v_pk_mul_f16 v.high, v; v_and_b32 0xffff, v
