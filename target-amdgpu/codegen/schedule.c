@@ -2,7 +2,7 @@
  *
  * The order that the author wrote is kept unless there is something to gain. First, if that order costs waves
  * or spills, one that needs fewer registers is tried. That settles the occupancy. The registers that it
- * leaves over are then spent on early loads and on pairs.
+ * leaves over are then spent on early loads, on pairs and on hiding latency.
  *
  * Needs and keeps: liveness.  Cost: linear, since every search has a bounded reach. */
 #include "target-amdgpu/codegen/passes.h"
@@ -84,6 +84,7 @@ static void schedule_block(MirFunction *function, uint32_t block, Step **definer
         !try_order(&sequence, schedule_pairs(&sequence, leaving_spare(budget, SPARE_FOR_PAIRS)), budget))
         for (uint32_t i = 0; i < sequence.count; i++)
             sequence.steps[i].instructions[0]->flags &= (uint8_t)~MIR_PAIRED;
+    try_order(&sequence, schedule_for_latency(&sequence, leaving_spare(budget, SPARE_FOR_LOADS)), budget);
     arena_rewind(function->scratch, mark);
 }
 

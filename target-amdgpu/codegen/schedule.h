@@ -67,4 +67,7 @@ Step **schedule_loads(const Sequence *sequence, Pressure limit);
 /* Brings likely halves of a VOPD together, and marks them MIR_PAIRED. */
 Step **schedule_pairs(const Sequence *sequence, Pressure limit);
 
+/* Fills the wait for a result with other arithmetic. Pairs move as one. */
+Step **schedule_for_latency(const Sequence *sequence, Pressure limit);
+
 #endif

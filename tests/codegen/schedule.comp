@@ -2,6 +2,8 @@
 // RUN: wavecc --verify -DORDERED -S %s -o - | FileCheck %s --check-prefix=ORDERED
 // RUN: wavecc --verify -DPRESSURE -S %s -o - | FileCheck %s --check-prefix=PRESSURE
 // RUN: wavecc --verify -DPAIRS -S %s -o - | FileCheck %s --check-prefix=PAIRS
+// RUN: wavecc --verify -DCHAINS -S %s -o - | FileCheck %s --check-prefix=CHAINS
+// RUN: wavecc --verify -DCHAINS -mwavefrontsize64 -S %s -o - | FileCheck %s --check-prefix=CHAINS
 // RUN: exits 1 wavecc -DPAIRS --max-vgprs=2 %s -o %t 2>&1 | FileCheck %s --check-prefix=LIMIT
 #version 450
 #extension GL_EXT_control_flow_attributes : require
@@ -50,5 +52,18 @@ void main()
         y = fma(a[id + 32 * i + 512], a[id + 32 * i + 768], y);
     b[id] = x;
     b[id + 32] = y;
+#elif defined(CHAINS)
+    // Five chains that are written one after the other take turns, and then need no delays.
+    // CHAINS:         v_ceil_f32
+    // CHAINS-COUNT-4: v_ceil_f32
+    // CHAINS-NOT:     s_delay_alu
+    // CHAINS-COUNT-5: v_fract_f32
+    // CHAINS-NOT:     s_delay_alu
+    // CHAINS-COUNT-5: v_rndne_f32
+    float x[5];
+    [[unroll]] for (uint i = 0; i < 5; i++)
+        x[i] = roundEven(fract(ceil(a[id * 8 + i])));
+    [[unroll]] for (uint i = 0; i < 5; i++)
+        b[id * 8 + i] = x[i];
 #endif
 }
