@@ -250,11 +250,14 @@ static void check_published(Wave *wave, const MemoryAccess *access, const Logged
             lanes_between(access->lanes, access->offsets, start - MIN(start, access->size - 1),
                           start + earlier->access.size - 1);
         Conflict conflict = {REPORT_WAIT, (int)trailing_zeros(overlapping),
-                             "no wait came between this and the barrier",
+                             access->space == SPACE_LDS
+                                 ? "no wait came between this and the barrier"
+                                 : "no wait came between this and the barrier; in GLSL, barrier() orders "
+                                   "buffers only after memoryBarrierBuffer()",
                              (Event){earlier->step->place, wave->worker->group, earlier->wave, (int)lane}};
 
         if (overlapping && findings_is_new(wave, &conflict))
-            findings_report(wave, &conflict, "a %s at offset %u of %s meets another wave's unfinished %s",
+            findings_report(wave, &conflict, "the %s at offset %u of %s meets another wave's unfinished %s",
                             access_kind_name(access->kind), access->offsets[conflict.lane],
                             access_target_name(access), access_kind_name(earlier->access.kind));
     }

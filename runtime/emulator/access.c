@@ -61,8 +61,8 @@ void region_miss(Wave *wave, int lane, uint64_t address, uint32_t size, AccessKi
         where = string_format(
             &wave->worker->arena, ": it is at offset %" PRId64 " of %s, which has %" PRIu64 " bytes",
             (int64_t)(address - near->memory.address), near->memory.name, near->memory.size);
-    wave_fault(wave, REPORT_ACCESS, lane, "a %u-byte %s at 0x%" PRIx64 " is outside every allocation%s", size,
-               access_kind_name(kind), address, where);
+    wave_fault(wave, REPORT_ACCESS, lane, "the %u-byte %s at 0x%" PRIx64 " is outside every allocation%s",
+               size, access_kind_name(kind), address, where);
 }
 
 /* Moving up to four bytes for each lane. A whole wave of 32 has a loop of its own, for speed. */
@@ -151,7 +151,7 @@ static void mark_written(Wave *wave, const MemoryAccess *access)
     LaneSet in_page = 0;
 
     if (!access->region->written)
-        wave_fault(wave, REPORT_ACCESS, (int)trailing_zeros(access->lanes), "a %s to the read-only %s",
+        wave_fault(wave, REPORT_ACCESS, (int)trailing_zeros(access->lanes), "the %s goes to the read-only %s",
                    access_kind_name(access->kind), access->region->memory.name);
     if (access->kind == ACCESS_STORE)
         in_page =
@@ -237,8 +237,9 @@ static void observe(Wave *wave, const MemoryAccess *access)
     if (access->kind == ACCESS_ATOMIC) {
         FOR_EACH_LANE (lane, access->lanes)
             if (access->offsets[lane] % access->size)
-                wave_fault(wave, REPORT_ALIGNMENT, (int)lane, "a %u-byte atomic at offset %u is not aligned",
-                           access->size, access->offsets[lane]);
+                wave_fault(wave, REPORT_ALIGNMENT, (int)lane,
+                           "an atomic of %u bytes at offset %u is not aligned", access->size,
+                           access->offsets[lane]);
     }
     if (access->space == SPACE_SCRATCH)
         return;
@@ -314,7 +315,7 @@ static void check_within(Wave *wave, const MemoryAccess *access, uint32_t size, 
         outside &= ~lanes_between(access->lanes, access->offsets, 0, size - access->size);
     if (outside)
         wave_fault(wave, REPORT_ACCESS, (int)trailing_zeros(outside),
-                   "a %u-byte %s at offset %d is outside the kernel's %u bytes of %s", access->size,
+                   "the %u-byte %s at offset %d is outside the kernel's %u bytes of %s", access->size,
                    access_kind_name(access->kind), (int32_t)access->offsets[trailing_zeros(outside)], size,
                    space);
 }

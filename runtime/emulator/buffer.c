@@ -65,10 +65,11 @@ static Buffer read_descriptor(Wave *wave, const Operand *descriptor)
 void buffer_out_of_bounds(Wave *wave, unsigned lane, BufferRange range, uint64_t offset, uint32_t size,
                           AccessKind kind)
 {
-    wave_out_of_bounds(
-        wave, lane, "a %u-byte %s at offset %" PRIu64 " is out of bounds of %s, which has %" PRIu64 " bytes",
-        size, access_kind_name(kind), offset, wave_allocation_name(wave, range.base),
-        range.records * MAX(range.stride, 1));
+    wave_out_of_bounds(wave, lane,
+                       "the %u-byte %s at offset %" PRIu64 " is out of bounds of %s, which has %" PRIu64
+                       " bytes",
+                       size, access_kind_name(kind), offset, wave_allocation_name(wave, range.base),
+                       range.records * MAX(range.stride, 1));
 }
 
 static bool is_in_range(const Buffer *buffer, uint64_t index, uint64_t offset, uint32_t size)

@@ -15,8 +15,7 @@ static void gather(Wave *wave, unsigned to, unsigned from, const uint8_t sources
 
     memcpy(words, wave_row(wave, from), wave->size * sizeof *words);
     words[GETS_ZERO] = 0;
-    FOR_EACH_LANE(lane, wave_exec(wave))
-    {
+    FOR_EACH_LANE (lane, wave_exec(wave)) {
         if (sources[lane] != KEEPS_ITS_OWN) {
             row[lane] = words[sources[lane]];
             written |= only_lane(lane);
@@ -94,8 +93,7 @@ static void permute_by_address(Wave *wave, const Step *step)
     uint8_t sources[MAX_LANES];
 
     memset(sources, GETS_ZERO, sizeof sources);
-    FOR_EACH_LANE(lane, wave_exec(wave))
-    {
+    FOR_EACH_LANE (lane, wave_exec(wave)) {
         uint64_t other =
             (lane & -reach) | ((addresses[lane] + (uint32_t)instruction->memory.offset) / 4 & (reach - 1));
 
@@ -144,8 +142,8 @@ static void move_relative(Wave *wave, const Step *step)
         return;
     step_check_indexed(wave, to, true);
     if (!operand_is_vgpr(&instruction->src[0])) {
-        FOR_EACH_LANE(lane, wave_exec(wave))
-        wave_row(wave, to)[lane] = (uint32_t)wave_read(wave, &instruction->src[0]);
+        FOR_EACH_LANE (lane, wave_exec(wave))
+            wave_row(wave, to)[lane] = (uint32_t)wave_read(wave, &instruction->src[0]);
         return;
     }
     step_check_indexed(wave, from, false);

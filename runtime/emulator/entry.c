@@ -142,8 +142,7 @@ static void set_thread_ids(Wave *wave)
     uint32_t id[3], enabled = (uint32_t)low_mask(axes * THREAD_ID_BITS);
 
     split_index(wave->index * wave->size, size, id);
-    FOR_EACH_LANE(lane, wave->launched)
-    {
+    FOR_EACH_LANE (lane, wave->launched) {
         wave->vectors[lane] = (id[0] | id[1] << THREAD_ID_BITS | id[2] << 2 * THREAD_ID_BITS) & enabled;
         for (unsigned axis = 0; axis < 3 && ++id[axis] == size[axis]; axis++)
             id[axis] = 0;

@@ -132,8 +132,7 @@ static void store(Wave *wave, const MemoryAccess *access, bool sends)
 
     if (!worker->port)
         worker->port = ARENA_NEW(&worker->arena, Port);
-    FOR_EACH_LANE(lane, access->lanes)
-    {
+    FOR_EACH_LANE (lane, access->lanes) {
         Words *message = &worker->port->messages[(wave->index * wave->size + lane) % MAX_WORKGROUP_SIZE];
         uint32_t word = wave_row(wave, access->data)[lane];
 
@@ -154,8 +153,8 @@ bool port_access(Wave *wave, const MemoryAccess *access, uint64_t address)
     }
     if (access->size != 4 || access->kind != ACCESS_LOAD || offset != PORT_UNSET)
         return false;
-    FOR_EACH_LANE(lane, access->lanes)
-    wave_row(wave, access->result)[lane] = UNSET_WORD;
+    FOR_EACH_LANE (lane, access->lanes)
+        wave_row(wave, access->result)[lane] = UNSET_WORD;
     if (wave->unset)
         unset_variable(wave, access);
     return true;

@@ -164,8 +164,8 @@ static bool add_parts(Planner *planner, const Instruction *instruction)
             whole_field(instruction->dst[1], SLOT_MASK, LANE_BIT);
     }
 
-    /* No operation saturates a 64-bit integer. */
-    return !instruction->clamp || operation->result != LANE_U64;
+    /* A 64-bit multiply-add has no row that saturates. */
+    return !instruction->clamp || operation->result != LANE_U64 || operation->inputs[2] == LANE_NONE;
 }
 
 /* Returns whether the field suits vector_execute_plain. */

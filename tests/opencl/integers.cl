@@ -44,7 +44,8 @@ TWO_KERNELS(longs,
 
 KERNEL(long_division, VARYING
     ulong x = (ulong)a << 32 | b, y = ((ulong)c << 32 | a) >> (b & 63) | 1;
-    PUT_LONG(0, x / y) PUT_LONG(2, (long)x % (long)(y >> 1 | 2)) PUT_LONG(4, x / 1000003))
+    PUT_LONG(0, x / y) PUT_LONG(2, (long)x % (long)(y >> 1 | 2)) PUT_LONG(4, x / 1000003)
+    PUT_LONG(6, __builtin_elementwise_add_sat(x, y)) PUT_LONG(8, __builtin_elementwise_sub_sat(x, y)))
 
 TWO_KERNELS(shorts,
     ushort x = a, y = b >> 16, z = c; short p = a, q = b;

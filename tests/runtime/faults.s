@@ -30,7 +30,7 @@ kernel misaligned
     s_load_b32 s6, s[2:3], s4 offset:2
 
 // CHECK-LABEL: kernel misaligned_atomic
-// CHECK: error: a 8-byte atomic at offset 4 is not aligned [alignment]
+// CHECK: error: an atomic of 8 bytes at offset 4 is not aligned [alignment]
 // CHECK: invocation (1, 0, 0)
 kernel misaligned_atomic
     global_atomic_add_u64 v0, v[0:1], s[2:3]
@@ -53,7 +53,7 @@ kernel stale_cache
 
 // The buffer has 1022 bytes. A scalar dword that starts in it may end past it.
 // CHECK-LABEL: kernel past_buffer
-// CHECK: error: a 4-byte load at 0x{{.*}} is outside every allocation: it is at offset 1020 of data, which has 1022 bytes [access]
+// CHECK: error: the 4-byte load at 0x{{.*}} is outside every allocation: it is at offset 1020 of data, which has 1022 bytes [access]
 // CHECK-NEXT: global_load_b32
 // CHECK-NEXT: invocation (5, 0, 0)
 kernel past_buffer
@@ -61,12 +61,12 @@ kernel past_buffer
     global_load_b32 v1, v0, s[2:3] offset:1000
 
 // CHECK-LABEL: kernel before_buffer
-// CHECK: error: a 1-byte store {{.*}} at offset -1 of data
+// CHECK: error: the 1-byte store {{.*}} at offset -1 of data
 kernel before_buffer
     global_store_b8 v0, v0, s[2:3] offset:-1
 
 // CHECK-LABEL: kernel garbage_pointer
-// CHECK: error: a 4-byte store at 0x{{[0-9a-f]*}} is outside every allocation [access]
+// CHECK: error: the 4-byte store at 0x{{[0-9a-f]*}} is outside every allocation [access]
 kernel garbage_pointer
     flat_store_b32 v[4:5], v0
 
@@ -77,25 +77,25 @@ kernel lying_descriptor
     buffer_load_b32 v1, v0, s[8:11], null offen offset:2000
 
 // CHECK-LABEL: kernel write_arguments
-// CHECK: error: a store to the read-only kernel arguments [access]
+// CHECK: error: the store goes to the read-only kernel arguments [access]
 kernel write_arguments
     v_mov_b32 v0, 0
     global_store_b32 v0, v0, s[0:1]
 
 // CHECK-LABEL: kernel past_lds
-// CHECK: error: a 4-byte store at offset 256 is outside the kernel's 256 bytes of shared memory [access]
+// CHECK: error: the 4-byte store at offset 256 is outside the kernel's 256 bytes of shared memory [access]
 // CHECK: invocation (63, 0, 0), wave 1
 kernel past_lds
     ds_store_b32 v0, v0 offset:4
     s_endpgm
 
 // CHECK-LABEL: kernel past_scratch
-// CHECK: error: a 8-byte load at offset 12 is outside the kernel's 16 bytes of scratch [access]
+// CHECK: error: the 8-byte load at offset 12 is outside the kernel's 16 bytes of scratch [access]
 kernel past_scratch
     scratch_load_b64 v[2:3], off, off offset:12
 
 // CHECK-LABEL: kernel short_program_counter
-// CHECK: error: a 4-byte load at 0x8001{{.*}} is outside every allocation
+// CHECK: error: the 4-byte load at 0x8001{{.*}} is outside every allocation
 kernel short_program_counter
     s_getpc_b64 s[4:5]
     s_load_b32 s6, s[4:5], 0

@@ -61,7 +61,7 @@ kernel round_the_loop
     s_endpgm
 
 // CHECK-LABEL: kernel store_across_barrier
-// CHECK: error: a load at offset 128 of shared memory meets another wave's unfinished store [wait]
+// CHECK: error: the load at offset 128 of shared memory meets another wave's unfinished store [wait]
 // CHECK: note: no wait came between this and the barrier
 // CHECK-NEXT: ds_store_b32
 // CHECK-NEXT: invocation (32, 0, 0), wave 1
@@ -74,7 +74,7 @@ kernel store_across_barrier
     s_endpgm
 
 // CHECK-LABEL: kernel load_across_barrier
-// CHECK: error: a store at offset 128 of shared memory meets another wave's unfinished load [wait]
+// CHECK: error: the store at offset 128 of shared memory meets another wave's unfinished load [wait]
 kernel load_across_barrier
     ds_load_b32 v2, v0
     s_barrier_signal -1

@@ -1,6 +1,6 @@
 /* emulate [OPTION=NUMBER...] OBJECT
  *
- * Runs every kernel of an object that was written by hand, with the address of a zeroed buffer as its
+ * Runs every kernel of an object that was written in assembly, with the address of a zeroed buffer as its
  * argument. Prints each kernel's name, its reports, and the buffer's first words. */
 #include "runtime/runtime.h"
 #include "support/bits.h"
@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { BUFFER_BYTES = 1022, LARGEST_OBJECT = 1 << 20 };
+enum { BUFFER_BYTES = 1022, LARGEST_OBJECT = 16 << 20 };
 
 typedef struct Session {
     Arena arena;
@@ -68,8 +68,12 @@ static void run_all(void *context)
         fclose(file);
     if (!object)
         escape_bug(session->arena.escape, "%s", error);
-    for (uint32_t i = 0; i < object->kernel_count; i++)
+    for (uint32_t i = 0; i < object->kernel_count; i++) {
+        ArenaMark mark = arena_mark(&session->arena);
+
         run_kernel(session, object, &object->kernels[i]);
+        arena_rewind(&session->arena, mark);
+    }
 }
 
 int main(int count, char **arguments)

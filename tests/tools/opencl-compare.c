@@ -78,7 +78,8 @@ static uint32_t *run_on_host(Test *test, const char *name)
     pthread_attr_t attributes;
     Item items[GROUP_SIZE];
 
-    launch.out += -(uintptr_t)launch.out % 64 / sizeof *launch.out;
+    while ((uintptr_t)launch.out % 64) /* the widest vector */
+        launch.out++;
     *(void **)&launch.kernel = dlsym(test->library, name);
     pthread_barrier_init(&launch.barrier, NULL, GROUP_SIZE);
     pthread_attr_init(&attributes);
