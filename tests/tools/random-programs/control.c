@@ -3,6 +3,14 @@
 
 enum { MOST_LOOP_DEPTH = 3 };
 
+static Context inside_loop(Context context)
+{
+    context.loop_depth++;
+    context.can_break = context.can_continue = true;
+    context.break_label = context.continue_label = 0;
+    return context;
+}
+
 Piece *make_body(Generator *generator, Context context)
 {
     Context outer = generator->context;
@@ -33,6 +41,53 @@ Piece *make_branch(Generator *generator)
     for (unsigned arm = 0; arm < 1U + has_else; arm++)
         piece_add(generator, piece, make_body(generator, generator->context));
     return piece;
+}
+
+/* An index that is in range only under its guard, so no access that uses it may be moved out. */
+Piece *make_guard(Generator *generator)
+{
+    static const char *const starts[] = {"$0 >> $1 % 32u", "($0 & 15u) - $1 % 5u",
+                                         "$0 % 9u * ($1 % 3u * 99999u + 1u)"};
+    Variable index = new_variable(generator, U32);
+    const char *text = FORMAT("{\nuint %s = %s;\nif (%s < @Nu) {\n$2}\n}\n", index.glsl,
+                              starts[below(generator, COUNT_OF(starts))], index.glsl);
+    Piece *piece = statement(generator, scalar(U32), text, text);
+
+    generator->wants_uniform = index.is_uniform = one_in(generator, 3);
+    for (unsigned operand = 0; operand < 2; operand++)
+        piece_add(generator, piece, make_expression(generator, scalar(U32), 0, below(generator, 2)));
+    generator->wants_uniform = false;
+    index.is_constant = true;
+    piece->number = index.limit = 2U << below(generator, 3);
+    VECTOR_PUSH(generator->arena, &generator->variables, index);
+    piece_add(generator, piece, make_body(generator, generator->context));
+    generator->variables.count--;
+    return piece;
+}
+
+/* A variable that has no value on some paths, and is read only on the others. */
+Piece *make_late_value(Generator *generator)
+{
+    static const char *const forms[] = {
+        "{\n@T late;\nbool has = $0;\nif (has) late = $1;\n{\n$2}\nif (has) %s = late;\n}\n",
+        "{\n@T late;\nbool has = false;\nfor (uint turn = 0u; turn < 3u; turn++) {\n"
+        "if (has) %s = late;\nif ($0) { late = $1; has = true; }\n{\n$2}\n}\n}\n",
+    };
+    const Variable *found = find_variable(generator, KIND_COUNT, WRITING);
+    Context context = generator->context;
+    unsigned form = context.loop_depth < MOST_LOOP_DEPTH ? below(generator, COUNT_OF(forms)) : 0;
+
+    if (!found || found->length)
+        return NULL;
+
+    Piece *piece = statement(generator, scalar(found->kind), FORMAT(forms[form], found->glsl),
+                             FORMAT(forms[form], found->c));
+
+    piece_add(generator, piece, make_condition(generator));
+    generator->wants_uniform = one_in(generator, 2);
+    piece_add(generator, piece, make_value(generator, piece->shape));
+    generator->wants_uniform = false;
+    return piece_add(generator, piece, make_body(generator, form ? inside_loop(context) : context));
 }
 
 Piece *make_loop(Generator *generator)
@@ -72,11 +127,8 @@ Piece *make_loop(Generator *generator)
     generator->wants_uniform = false;
     counter.is_constant = true;
     piece->number = counter.limit = 1 + below(generator, context.loop_depth || context.function ? 4 : 9);
-    context.loop_depth++;
-    context.can_break = context.can_continue = true;
-    context.break_label = context.continue_label = 0;
     VECTOR_PUSH(generator->arena, &generator->variables, counter);
-    piece_add(generator, piece, make_body(generator, context));
+    piece_add(generator, piece, make_body(generator, inside_loop(context)));
     generator->variables.count--;
     return piece;
 }

@@ -151,9 +151,11 @@ Piece *make_declaration(Generator *generator);
 Piece *make_statement(Generator *generator);
 Piece *make_observations(Generator *generator, uint32_t first_variable, unsigned odds_of_skipping);
 
-/* control.c: a loop or a jump is NULL where it does not fit. */
+/* control.c: a statement is NULL where it does not fit. */
 Piece *make_body(Generator *generator, Context context);
 Piece *make_branch(Generator *generator);
+Piece *make_guard(Generator *generator);
+Piece *make_late_value(Generator *generator);
 Piece *make_loop(Generator *generator);
 Piece *make_switch(Generator *generator);
 Piece *make_jump(Generator *generator);

@@ -395,6 +395,8 @@ Piece *make_statement(Generator *generator)
         {make_branch, 9, true},
         {make_loop, 6, true},
         {make_switch, 2, true},
+        {make_guard, 3, true},
+        {make_late_value, 2, true},
     };
     enum { MOST_WEIGHT = 48, FIRST_HABIT = 8 };
 
