@@ -142,20 +142,16 @@ static bool choose_rules(Placer *placer)
     return again;
 }
 
-/* A value that is only ever copied to a VGPR, such as a uniform LDS address, is better made there. */
+/* A tuple that is only ever copied to VGPRs, such as uniform data to be stored, is better put together there.
+ */
 static void spare_copy(Placer *placer, Ref ref)
 {
     const Node *node = dag_node(placer->dag, ref);
-    const Demand *demand = &placer->demands[ref];
-    const BankRule *general = demand->choice.general;
     Placement *placement = &placer->placements[ref];
     Refs operands = node_operands(placer->dag, node);
 
-    bool costs_no_more =
-        general && (node->op == OP_CONCAT || (general->opcode != NO_OPCODE && node->type != VALUE_B64));
-
-    if (costs_no_more && !demand->has_scalar_use && !demand->wants_sgpr)
-        placement->rule = general;
+    if (node->op == OP_CONCAT && !placer->demands[ref].has_scalar_use)
+        placement->rule = placer->demands[ref].choice.general;
     for (uint32_t i = 0; i < operands.count; i++)
         if (!placement->rule || rule_fetch(placement->rule, node, i) != FETCH_COPY)
             placer->demands[operands.items[i]].has_scalar_use = true;

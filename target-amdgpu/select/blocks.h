@@ -39,13 +39,14 @@ typedef struct Frame {
     ActiveLanes entered;
     uint32_t outer_scope;
     Region outer_loop;
-    uint32_t first_variable; /* its gathering mask if it needs one, then its BOOL results if it gathers */
+    /* Its gathering mask if it needs one, then its BOOL results if it gathers. */
+    uint32_t first_variable, variables_end;
 
     uint32_t fork;              /* the block that ends in an `if`, or that heads a loop */
     LaneMask first_arm;         /* absent unless the second arm's lanes are to be found from it */
     const MirOperand *early[2]; /* the values of an arm that is only an EXIT, made before the fork */
     bool in_second_arm;
-    uint32_t first_changing_variable; /* of a loop */
+    VECTOR(uint32_t) changing; /* of a loop: the mask variables that have a phi in its header */
 } Frame;
 
 typedef struct Flow {
@@ -94,6 +95,8 @@ void select_set_exec(Selector *selector, MirOperand lanes);
 /* Gathering: gather.c. */
 
 void select_declare_masks(Selector *selector, Region region);
+/* Lists in a loop's Frame the variables that the EXITs inside it can change. */
+void select_find_changing_masks(Selector *selector, Region loop);
 bool select_exit_reads_lanes(const Selector *selector, Ref exit);
 
 /* Records in the mask variables that the active lanes take the EXIT. */

@@ -15,21 +15,18 @@ typedef struct ConstantBus {
 
 static bool sets_scc_if_nonzero(Opcode opcode)
 {
+    /* clang-format off */
     switch (opcode) {
-#define BOTH_SIZES(name) \
-    case name##32:       \
-    case name##64:
-        /* clang-format off */
-    BOTH_SIZES(S_AND_B) BOTH_SIZES(S_OR_B) BOTH_SIZES(S_XOR_B) BOTH_SIZES(S_NOT_B)
-    BOTH_SIZES(S_NAND_B) BOTH_SIZES(S_NOR_B) BOTH_SIZES(S_XNOR_B) BOTH_SIZES(S_AND_NOT1_B) BOTH_SIZES(S_OR_NOT1_B)
-    BOTH_SIZES(S_LSHL_B) BOTH_SIZES(S_LSHR_B) BOTH_SIZES(S_ASHR_I) BOTH_SIZES(S_BFE_U) BOTH_SIZES(S_BFE_I)
-    BOTH_SIZES(S_BCNT1_I32_B)
-        /* clang-format on */
-#undef BOTH_SIZES
-                    case S_ABS_I32:
+    case S_AND_B32:  case S_AND_B64:  case S_NAND_B32: case S_NAND_B64: case S_AND_NOT1_B32: case S_AND_NOT1_B64:
+    case S_OR_B32:   case S_OR_B64:   case S_NOR_B32:  case S_NOR_B64:  case S_OR_NOT1_B32:  case S_OR_NOT1_B64:
+    case S_XOR_B32:  case S_XOR_B64:  case S_XNOR_B32: case S_XNOR_B64: case S_NOT_B32:      case S_NOT_B64:
+    case S_LSHL_B32: case S_LSHL_B64: case S_LSHR_B32: case S_LSHR_B64: case S_ASHR_I32:     case S_ASHR_I64:
+    case S_BFE_U32:  case S_BFE_I32:  case S_ABS_I32:  case S_BCNT1_I32_B32:
         return true;
-        default : return false;
+    default:
+        return false;
     }
+    /* clang-format on */
 }
 
 MirInstruction *select_emit(Selector *selector, Opcode opcode, uint32_t result_count, uint32_t operand_count,
@@ -54,16 +51,16 @@ static bool bus_carries(const ConstantBus *bus, MirOperand operand)
 /* Finds room for a source that is no VGPR, or moves it to one. */
 static MirOperand put_on_bus(Selector *selector, ConstantBus *bus, Slot slot, MirOperand source)
 {
-    bool is_constant = source.kind == MIR_CONSTANT;
-    ConstantKind kind =
-        is_constant && slot != SLOT_MASK ? constant_kind(slot, source.constant) : CONSTANT_LITERAL64;
+    bool may_be_constant = source.kind == MIR_CONSTANT && slot != SLOT_MASK;
 
-    if (kind == CONSTANT_INLINE || bus_carries(bus, source))
+    if ((may_be_constant && constant_is_inline(slot, source.constant)) || bus_carries(bus, source))
         return source;
     if (bus->count == bus->width)
         return select_to_vgpr(selector, source);
+
     /* LLVM's assembler cannot spell a 32-bit literal for v_fma_mix. */
-    if (kind == CONSTANT_LITERAL && !bus->has_literal && slot != SLOT_MIX_F16)
+    if (may_be_constant && !bus->has_literal && slot != SLOT_MIX_F16 &&
+        constant_kind(slot, source.constant) == CONSTANT_LITERAL)
         bus->has_literal = true;
     else
         source = select_to_sgpr(selector, source);

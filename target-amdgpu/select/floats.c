@@ -92,8 +92,7 @@ static MirOperand saturate(Selector *selector, Ref ref)
     return *mir_results(instruction);
 }
 
-/* a + -b as a subtraction: the scalar unit has no modifiers, and the vector unit none in its short encoding.
- */
+/* a + -b as a subtraction: scalar instructions and short vector ones have no modifiers. */
 static MirOperand subtract(Selector *selector, Ref ref)
 {
     const Node *node = dag_node(selector->dag, ref);
@@ -111,8 +110,7 @@ static MirOperand subtract(Selector *selector, Ref ref)
     return (MirOperand){0};
 }
 
-/* Where plain 16-bit instructions cannot name a high half, a packed one can, and its upper lane is ignored.
- */
+/* Where plain 16-bit instructions cannot name a high half, the low lane of a packed one can. */
 static MirOperand on_high_halves(Selector *selector, Ref ref, Opcode packed)
 {
     const Node *node = dag_node(selector->dag, ref);

@@ -226,18 +226,15 @@ static void open_header(Selector *selector, Region region, const MirOperand *ini
     const RegionPlan *plan = &selector->plan.regions[region];
     Frame *frame = frame_of(selector, region);
     uint32_t before = selector->builder.block;
-    Region outermost = region;
 
-    while (dag_region(dag, outermost)->depth > plan->outermost_target)
-        outermost = dag_region(dag, outermost)->parent;
-    frame->first_changing_variable = frame_of(selector, outermost)->first_variable;
+    select_find_changing_masks(selector, region);
     frame->fork = select_fall_through(selector);
     add_logical_edge(selector, before);
     if (plan->gathers || plan->loses_lanes)
         select_lanes_changed(selector, (MirOperand){0});
 
-    for (uint32_t i = frame->first_changing_variable; i < selector->flow->variables.count; i++) {
-        MaskVariable *variable = &selector->flow->variables.items[i];
+    for (uint32_t i = 0; i < frame->changing.count; i++) {
+        MaskVariable *variable = &selector->flow->variables.items[frame->changing.items[i]];
         MirInstruction *phi = select_phi(selector, BANK_SCALAR, selector->mask_size, 2);
 
         mir_sources(phi)[0] = variable->value;
@@ -276,17 +273,15 @@ static void repeat_loop(Selector *selector, Ref ref)
     Region region = dag_node(selector->dag, ref)->immediate;
     const Frame *frame = frame_of(selector, region);
     Refs operands = dag_operands(selector->dag, ref);
-    const MirFunction *function = selector->builder.function;
-    uint32_t phi = 0;
+    uint32_t masks = frame->changing.count;
 
-    for (uint32_t i = frame->first_changing_variable; i < selector->flow->variables.count; i++)
-        mir_sources(function->blocks.items[frame->fork].instructions.items[phi++])[1] =
-            selector->flow->variables.items[i].value;
-    for (uint32_t i = 0; i < operands.count; i++) {
-        MirOperand next =
-            phi_source(selector, operands.items[i], region_parameter(dag_region(selector->dag, region), i));
+    for (uint32_t i = 0; i < masks + operands.count; i++) {
+        MirOperand next = i < masks
+                              ? selector->flow->variables.items[frame->changing.items[i]].value
+                              : phi_source(selector, operands.items[i - masks],
+                                           region_parameter(dag_region(selector->dag, region), i - masks));
 
-        mir_sources(function->blocks.items[frame->fork].instructions.items[phi++])[1] = next;
+        mir_sources(selector->builder.function->blocks.items[frame->fork].instructions.items[i])[1] = next;
     }
     select_branch_back(selector, frame->fork);
     selector->flow->reachable = false;

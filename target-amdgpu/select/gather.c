@@ -27,8 +27,7 @@ static bool is_preset(const Dag *dag, Ref value, Ref preset)
            (preset == NO_REF ? dag_is_constant(dag, value, 0) : value == preset);
 }
 
-/* Of the values that are at hand on entry, one that most EXITs bring: a vote in which each cancels another.
- */
+/* Of the values at hand on entry, one that most EXITs bring. In this vote, two that differ cancel. */
 static Ref choose_preset(const Dag *dag, const RegionInfo *region, uint32_t position)
 {
     Ref leader = NO_REF;
@@ -76,6 +75,26 @@ void select_declare_masks(Selector *selector, Region region)
             declare(selector, preset ? select_value(selector, preset) : select_mask_constant(selector, false),
                     preset);
         }
+    }
+    selector->flow->frames[region].variables_end = selector->flow->variables.count;
+}
+
+void select_find_changing_masks(Selector *selector, Region loop)
+{
+    const Dag *dag = selector->dag;
+    const RegionPlan *plans = selector->plan.regions;
+    Frame *frames = selector->flow->frames;
+
+    for (Region region = loop; dag_region(dag, region)->depth > plans[loop].outermost_target;
+         region = dag_region(dag, region)->parent)
+        if (plans[region].gathering == GATHER_REMAINING)
+            VECTOR_PUSH(selector->arena, &frames[loop].changing, frames[region].first_variable);
+    for (uint32_t i = 0; i < plans[loop].targets.count; i++) {
+        Region target = plans[loop].targets.items[i];
+        uint32_t variable = frames[target].first_variable + (plans[target].gathering == GATHER_REMAINING);
+
+        for (; variable < frames[target].variables_end; variable++)
+            VECTOR_PUSH(selector->arena, &frames[loop].changing, variable);
     }
 }
 

@@ -67,13 +67,24 @@ static bool is_computed_float(const Selector *selector, Ref ref)
     return selector->optimize && op_is(node->op, IS_FLOAT_RESULT);
 }
 
+/* Whether a B16 is the low half of a word that has nothing in its high half. */
+static bool is_zero_extended(const Selector *selector, Ref ref)
+{
+    const Node *node = dag_node(selector->dag, ref);
+
+    return node->op == OP_EXTRACT && node->immediate == 0 &&
+           selector->known[node->arg[0]].maximum <= HALF_MASK &&
+           dag_type(selector->dag, node->arg[0]) == VALUE_B32;
+}
+
 static MirOperand pack_halves(Selector *selector, Ref ref, Ref low_ref, Ref high_ref)
 {
     static const Opcode scalar_packs[2][2] = {{S_PACK_LL_B32_B16, S_PACK_LH_B32_B16},
                                               {S_PACK_HL_B32_B16, S_PACK_HH_B32_B16}};
     Half low = select_half(selector, low_ref), high = select_half(selector, high_ref);
 
-    if (high.word.kind == MIR_UNDEFINED || (select_same(low.word, high.word) && !low.high && high.high))
+    if (high.word.kind == MIR_UNDEFINED || (select_same(low.word, high.word) && !low.high && high.high) ||
+        (select_is_constant(high.word, 0) && is_zero_extended(selector, low_ref)))
         return select_value(selector, low_ref);
     if (select_is_scalar(selector, ref))
         return ALU(selector, scalar_packs[low.high][high.high], low.word, high.word);

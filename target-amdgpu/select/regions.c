@@ -5,6 +5,7 @@
 
 typedef struct Planner {
     const Dag *dag;
+    Arena *arena;
     FlowPlan plan;
 } Planner;
 
@@ -45,6 +46,9 @@ static void count_exit(Planner *planner, Ref exit)
 
         *nearest = MAX(*nearest, depth + 1);
         plan->outermost_target = MIN(plan->outermost_target, depth);
+        if (dag_region(dag, region)->repeat != NO_REF &&
+            dag_previous_exit(dag, exit) < dag_region(dag, region)->open)
+            VECTOR_PUSH(planner->arena, &plan->targets, target);
         if (region == target)
             break;
         plan->escapes++;
@@ -113,7 +117,7 @@ static Gathering choose_gathering(const RegionInfo *region, const RegionPlan *pl
 
 FlowPlan select_plan_regions(const Dag *dag, const Divergence *divergence, Arena *arena)
 {
-    Planner planner = {.dag = dag};
+    Planner planner = {.dag = dag, .arena = arena};
     FlowPlan *plan = &planner.plan;
     Region current = WHOLE_SHADER;
 

@@ -21,6 +21,7 @@ typedef struct RegionPlan {
     uint32_t escapes;           /* EXITs from inside it to a region further out */
     uint32_t outermost_target;  /* the least depth that an EXIT from inside it names */
     uint32_t nearest_target[2]; /* one more than the greatest that an EXIT out of each arm names, or 0 */
+    VECTOR(Region) targets;     /* of a loop: the regions that the EXITs inside it name */
     uint8_t gathering;          /* Gathering */
     bool splits;                /* it is a divergent `if` */
     bool else_first;

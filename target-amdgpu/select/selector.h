@@ -96,8 +96,7 @@ static inline unsigned select_size(const Selector *selector, Ref ref)
                                                       : (dag_bits(selector->dag, ref) + 31) / 32;
 }
 
-/* Whether a user here may do the node's work over again. From outside the loop, that would cost every time.
- */
+/* Whether a user here may redo the node's work. Work from outside the loop would then cost every turn. */
 static inline bool select_is_near(const Selector *selector, Ref ref)
 {
     return selector->optimize && selector->selected[ref].loop == selector->loop;
@@ -158,8 +157,7 @@ MirOperand select_to_vgpr(Selector *selector, MirOperand operand);
 MirOperand select_to_scalar(Selector *selector, MirOperand uniform); /* an SGPR, or a constant */
 MirOperand select_to_sgpr(Selector *selector, MirOperand uniform);
 
-/* Operand `position` of a node, in the bank that the node's rule asks for. A waterfall is the caller's job.
- */
+/* An operand of a node, in the bank that the node's rule asks for. A waterfall is the caller's job. */
 MirOperand select_fetch(Selector *selector, Ref ref, unsigned position);
 
 /* The copies made in a scope are forgotten when it closes. Opening returns the scope around. */
@@ -348,8 +346,7 @@ enum { CLASS_GLOBAL = 1 }; /* the MemoryClasses of buffers and images */
 Opcode select_buffer_atomic(Atomic atomic, unsigned size);
 bool select_wants_old_value(const Selector *selector, Ref atomic);
 
-/* Sets the cache bits and the order of an access from the node's ACCESS_ flags, and adds any wait after it.
- */
+/* Sets the cache bits and the order of an access from the node's flags, and adds any wait after it. */
 void select_finish_access(Selector *selector, const Node *node, MirInstruction *access, MemoryClasses memory);
 
 /* Waterfalls: waterfall.c. */

@@ -1,7 +1,8 @@
 /* Tidies control flow once it is known which edges needed moves.
  *
  * Branches go straight past empty blocks; a branch that skips a few instructions when EXEC is empty is
- * dropped, since running them for no lane is quicker; and blocks that follow each other become one.
+ * dropped, since running them for no lane is quicker; blocks that follow each other become one; and a loop's
+ * test moves to its bottom.
  *
  * Needs: Code.  Cost: a few rounds of liveness on the scalar registers. */
 #include "target-amdgpu/select/tidy.h"
@@ -179,8 +180,7 @@ static uint32_t loop_test(const Tidier *tidier, uint32_t index)
                                                                                                  : NO_BLOCK;
 }
 
-/* Moves the test of a loop from its top to its bottom. The jump back, made every turn, becomes one jump in.
- */
+/* Moves the test of a loop to its bottom. The jump back, made every turn, becomes one jump in. */
 static void rotate_loops(Tidier *tidier)
 {
     MirFunction *function = tidier->function;

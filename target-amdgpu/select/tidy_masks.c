@@ -45,6 +45,9 @@ static Step step_of(const Tidier *tidier, Code **code)
 
     if (opcode == NO_OPCODE)
         return step;
+    /* The hardware's barrier ignores EXEC, but the sanitizers learn from it which lanes arrive. */
+    if (!tidier->function->optimize && (opcode == S_BARRIER || opcode == S_BARRIER_SIGNAL))
+        step.reads = exec_set(tidier);
     instruction_registers(&(*code)->instruction, tidier->function->wave_size, &use);
     for (unsigned i = 0; i < use.read_count; i++)
         step.reads = set_union(step.reads, set_of(use.reads[i]));

@@ -12,10 +12,13 @@ void main()
     OUT(floatBitsToUint(SF + SF) >> 3 ^ S);          // CHECK-NEXT: v_add_f32 s, s; v_lshrrev_b32 3, v; v_xor_b32 v, s
 
     // Unless it leads to a product, which the vector unit is slow at.
-    OUT_SCALAR((floatBitsToUint(SF + SF) >> 3) * S); // CHECK-NEXT: v_add_f32 s, s; s_lshr_b32 s, 3; s_mul_i32 s, s
+    OUT((floatBitsToUint(SF + SF) >> 3) * S);        // CHECK-NEXT: v_add_f32 s, s; s_lshr_b32 s, 3; s_mul_i32 s, s
+
+    // Two operations are not fused if a third scalar would have to go to a VGPR first.
+    OUT_FLOAT(max(max(SF, SF), SF));                 // CHECK-NEXT: v_max_f32 s, s; v_max_f32 v, s
 
     // A sign is a bit, and needs no float unit.
-    OUT_SCALAR_FLOAT(-SF);                           // CHECK-NEXT: s_xor_b32 0x80000000, s
+    OUT_FLOAT(-SF);                                  // CHECK-NEXT: s_xor_b32 0x80000000, s
 
     // This target's 16-bit instructions can name a high half.
     OUT_FLOAT(float(VH.y));                          // CHECK-NEXT: v_cvt_f32_f16 v.high

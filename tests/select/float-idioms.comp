@@ -69,6 +69,10 @@ void main()
     OUT_HALVES(f16vec2(VH.x, VH.x));                 // CHECK-NEXT: v_perm_b32 v, v, 0x5040100
     OUT_HALVES(f16vec2(floor(VH.x), -ceil(VH.x)));   // CHECK-NEXT: v_floor_f16 v; v_ceil_f16 v; v_pack_b32_f16 v, v.neg
 
+    // A high half that is zero already needs no mask.
+    OUT_HALVES(f16vec2(unpackFloat2x16(min(V, 0xffffu)).x, 0)); // CHECK-NEXT: v_min_u32 v, 0xffff
+    OUT_HALVES(f16vec2(unpackFloat2x16(min(V, 0x1ffffu)).x, 0)); // CHECK-NEXT: v_min_u32 v, 0x1ffff; v_and_b32 0xffff, v
+
     // Packed arithmetic.
     OUT_HALVES(VH * VH.yx);                          // CHECK-NEXT: v_pk_mul_f16 v, v.high.upper_from_low
     OUT_HALVES(VH * f16vec2(2));                     // CHECK-NEXT: v_pk_mul_f16 v, 0x4000.upper_from_low

@@ -24,8 +24,8 @@ void main()
     OUT(S + subgroupShuffleXor(V, 4));               // CHECK-NEXT: v_mov_b32 v dpp:0x164; v_add_nc_u32 s, v
 
     // A comparison's mask needs no cleaning.
-    OUT_SCALAR(subgroupBallot(V < V).x);             // CHECK-NEXT: v_cmp_lt_u32 v, v
-    OUT_SCALAR(subgroupBallot(!(VF < VF)).x);        // CHECK-NEXT: v_cmp_nlt_f32 v, v
+    OUT(subgroupBallot(V < V).x);                    // CHECK-NEXT: v_cmp_lt_u32 v, v
+    OUT(subgroupBallot(!(VF < VF)).x);               // CHECK-NEXT: v_cmp_nlt_f32 v, v
 
     OUT(subgroupAdd(V));
         // CHECK-NEXT: v_add_nc_u32 v, v dpp:0x161; v_add_nc_u32 v, v dpp:0x162; v_add_nc_u32 v, v dpp:0x164; v_add_nc_u32 v, v dpp:0x168; v_permlanex16_b32 v, 0, 0, undefined tied:3; v_add_nc_u32 v, v

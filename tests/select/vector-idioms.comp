@@ -34,9 +34,8 @@ void main()
     x = V << 4; OUT(x + V);                          // CHECK-NEXT: v_lshlrev_b32 4, v; v_add_nc_u32 v, v
     OUT(x - V);                                      // CHECK-NEXT: v_sub_nc_u32 v, v
 
-    // Not if a third scalar would have to go to a VGPR first.
+    // Scalar work is absorbed too.
     OUT((S ^ S) + V);                                // CHECK-NEXT: v_xad_u32 s, s, v
-    OUT((S ^ S) + S);                                // CHECK-NEXT: s_xor_b32 s, s; v_add_nc_u32 s, s
 
     // Addition is an `or` only where no bits meet.
     OUT((V & 0xf0u) + (V >> 28));                    // CHECK-NEXT: v_lshrrev_b32 28, v; v_and_or_b32 v, 0xf0, v

@@ -1,10 +1,7 @@
 // Operands about which the optimizer knows nothing. Each mention is a new value, so cases share no work.
 #extension GL_EXT_shader_explicit_arithmetic_types : require
 #extension GL_KHR_shader_subgroup_ballot : require
-#ifndef LANES
-#define LANES 64
-#endif
-layout(local_size_x = LANES) in;
+layout(local_size_x = 64) in;
 layout(binding = 0) volatile buffer Cells { layout(offset = 4000) uint cells[]; };
 
 #define V cells[gl_LocalInvocationID.x]
@@ -18,8 +15,3 @@ layout(binding = 0) volatile buffer Cells { layout(offset = 4000) uint cells[]; 
 #define OUT(x) V = (x)
 #define OUT_FLOAT(x) OUT(floatBitsToUint(x))
 #define OUT_HALVES(x) OUT(packFloat2x16(x))
-
-// A uniform value that is only stored is made straight in a VGPR. This gives it a user that takes an SGPR.
-#define OUT_SCALAR(x) OUT(high_product(V, x))
-#define OUT_SCALAR_FLOAT(x) OUT_SCALAR(floatBitsToUint(x))
-uint high_product(uint a, uint b) { uint high, low; umulExtended(a, b, high, low); return high; }
