@@ -3,33 +3,36 @@
 #include "runtime/emulator/wave.h"
 #include "support/half.h"
 
-/*    how its name starts   the new value. `old` and `data` are also `x` and `y` as floats, `i` and `j` if
- * signed */
-#define ATOMICS(X)                                         \
-    X(ADD_U, old + data)                                   \
-    X(SUB_U, old - data)                                   \
-    X(RSUB_, data - old)                                   \
-    X(SUB_CLAMP, old >= data ? old - data : 0)             \
-    X(COND_SUB, old >= data ? old - data : old)            \
-    X(INC_, old >= data ? 0 : old + 1)                     \
-    X(DEC_, old == 0 || old > data ? data : old - 1)       \
-    X(MIN_U, MIN(old, data))                               \
-    X(MAX_U, MAX(old, data))                               \
-    X(MIN_I, i < j ? old : data)                           \
-    X(MAX_I, i > j ? old : data)                           \
-    X(AND, (old & data))                                   \
-    X(OR_, old | data)                                     \
-    X(XOR, old ^ data)                                     \
-    X(MSKOR, (old & ~data) | other)                        \
-    X(SWAP, data)                                          \
-    X(STOREXCHG, data)                                     \
-    X(CMPSWAP_F, x == as_float(other, size) ? data : old)  \
-    X(CMPSTORE_F, x == as_float(other, size) ? data : old) \
-    X(CMPS, old == other ? data : old)                     \
-    X(ADD_F, from_float(x + y, size))                      \
-    X(MIN_F, from_float(minimum_number(x, y), size))       \
-    X(MAX_F, from_float(maximum_number(x, y), size))       \
+/* The first row that starts the name applies. `old` and `data` are `x` and `y` as floats, `i` and `j` if
+ * signed. */
+/* clang-format off */
+/*    name        new value */
+#define ATOMICS(X)                                                                 \
+    X(ADD_U,      old + data)                                                      \
+    X(SUB_U,      old - data)                                                      \
+    X(RSUB_,      data - old)                                                      \
+    X(SUB_CLAMP,  old >= data ? old - data : 0)                                    \
+    X(COND_SUB,   old >= data ? old - data : old)                                  \
+    X(INC_,       old >= data ? 0 : old + 1)                                       \
+    X(DEC_,       old == 0 || old > data ? data : old - 1)                         \
+    X(MIN_U,      MIN(old, data))                                                  \
+    X(MAX_U,      MAX(old, data))                                                  \
+    X(MIN_I,      i < j ? old : data)                                              \
+    X(MAX_I,      i > j ? old : data)                                              \
+    X(AND,        old & data)                                                      \
+    X(OR_,        old | data)                                                      \
+    X(XOR,        old ^ data)                                                      \
+    X(MSKOR,      (old & ~data) | other)                                           \
+    X(SWAP,       data)                                                            \
+    X(STOREXCHG,  data)                                                            \
+    X(CMPSWAP_F,  x == as_float(other, size) ? data : old)                         \
+    X(CMPSTORE_F, x == as_float(other, size) ? data : old)                         \
+    X(CMPS,       old == other ? data : old)                                       \
+    X(ADD_F,      from_float(x + y, size))                                         \
+    X(MIN_F,      from_float(minimum_number(x, y), size))                          \
+    X(MAX_F,      from_float(maximum_number(x, y), size))                          \
     X(PK_ADD_F16, add_halves(old >> 16, data >> 16) << 16 | add_halves(old, data))
+/* clang-format on */
 
 typedef enum AtomicOperation {
 #define X(name, value) OPERATE_##name,

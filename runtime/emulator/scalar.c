@@ -36,61 +36,63 @@ static uint64_t magnitude(uint64_t value)
 #define AMOUNT(value) ((value) & (width - 1))
 #define BOTH_WIDTHS(name) name##_B32, name##_B64
 
-/*    name            result                                           SCC       opcodes */
-#define SCALAR_OPERATIONS(X)                                                                   \
-    X(move, a, KEEPS, BOTH_WIDTHS(S_MOV))                                                      \
-    X(move_k, k, KEEPS, S_MOVK_I32)                                                            \
-    X(move_if, scc ? a : d, KEEPS, BOTH_WIDTHS(S_CMOV))                                        \
-    X(move_k_if, scc ? (uint64_t)k : d, KEEPS, S_CMOVK_I32)                                    \
-    X(choose, scc ? a : b, KEEPS, BOTH_WIDTHS(S_CSELECT))                                      \
-    X(add, a + b, CARRIES, S_ADD_CO_U32)                                                       \
-    X(add_carry, a + b + scc, CARRIES, S_ADD_CO_CI_U32)                                        \
-    X(add_signed, sa + sb, OVERFLOWS, S_ADD_CO_I32)                                            \
-    X(add_k, sign_extend(d, 32) + k, OVERFLOWS, S_ADDK_CO_I32)                                 \
-    X(add_wide, a + b, KEEPS, S_ADD_NC_U64)                                                    \
-    X(add_twice, 2 * a + b, CARRIES, S_LSHL1_ADD_U32)                                          \
-    X(add_4_times, 4 * a + b, CARRIES, S_LSHL2_ADD_U32)                                        \
-    X(add_8_times, 8 * a + b, CARRIES, S_LSHL3_ADD_U32)                                        \
-    X(add_16_times, 16 * a + b, CARRIES, S_LSHL4_ADD_U32)                                      \
-    X(subtract, a - b, CARRIES, S_SUB_CO_U32)                                                  \
-    X(subtract_borrow, a - b - scc, CARRIES, S_SUB_CO_CI_U32)                                  \
-    X(subtract_signed, sa - sb, OVERFLOWS, S_SUB_CO_I32)                                       \
-    X(subtract_wide, a - b, KEEPS, S_SUB_NC_U64)                                               \
-    X(absolute, magnitude(a - b), NONZERO, S_ABS_I32, S_ABSDIFF_I32)                           \
-    X(multiply, (a * b), KEEPS, S_MUL_I32, S_MUL_U64)                                          \
-    X(multiply_k, (d * (uint64_t)k), KEEPS, S_MULK_I32)                                        \
-    X(high, (a * b) >> 32, KEEPS, S_MUL_HI_U32)                                                \
-    X(high_signed, (sa * sb) >> 32, KEEPS, S_MUL_HI_I32)                                       \
-    X(least, MIN(a, b), a < b, S_MIN_U32)                                                      \
-    X(least_signed, MIN(sa, sb), sa < sb, S_MIN_I32)                                           \
-    X(greatest, MAX(a, b), a >= b, S_MAX_U32)                                                  \
-    X(greatest_signed, MAX(sa, sb), sa >= sb, S_MAX_I32)                                       \
-    X(invert, ~a, NONZERO, BOTH_WIDTHS(S_NOT))                                                 \
-    X(left, a << AMOUNT(b), NONZERO, BOTH_WIDTHS(S_LSHL))                                      \
-    X(right, a >> AMOUNT(b), NONZERO, BOTH_WIDTHS(S_LSHR))                                     \
-    X(right_signed, sa >> AMOUNT(b), NONZERO, S_ASHR_I32, S_ASHR_I64)                          \
-    X(field, a >> AMOUNT(b) & low_mask(b >> 16 & 127), NONZERO, S_BFE_U32, S_BFE_U64)          \
-    X(field_signed, signed_field(sa, AMOUNT(b), b >> 16 & 127), NONZERO, S_BFE_I32, S_BFE_I64) \
-    X(field_mask, low_mask(AMOUNT(a)) << AMOUNT(b), KEEPS, BOTH_WIDTHS(S_BFM))                 \
-    X(extend_byte, sign_extend(a, 8), KEEPS, S_SEXT_I32_I8)                                    \
-    X(extend_short, sign_extend(a, 16), KEEPS, S_SEXT_I32_I16)                                 \
-    X(clear_bit, d & ~only_lane(AMOUNT(a)), KEEPS, BOTH_WIDTHS(S_BITSET0))                     \
-    X(set_bit, d | only_lane(AMOUNT(a)), KEEPS, BOTH_WIDTHS(S_BITSET1))                        \
-    X(is_clear, !has_lane(a, b & (source_width - 1)), NONZERO, BOTH_WIDTHS(S_BITCMP0))         \
-    X(is_set, has_lane(a, b &(source_width - 1)), NONZERO, BOTH_WIDTHS(S_BITCMP1))             \
-    X(reverse, reverse_bits(a, width), KEEPS, BOTH_WIDTHS(S_BREV))                             \
-    X(zeros, source_width - count_ones(a), NONZERO, BOTH_WIDTHS(S_BCNT0_I32))                  \
-    X(ones, count_ones(a), NONZERO, BOTH_WIDTHS(S_BCNT1_I32))                                  \
-    X(lowest_one, first_one_from_bottom(a), KEEPS, BOTH_WIDTHS(S_CTZ_I32))                     \
-    X(leading_zeros, first_one_from_top(a, source_width), KEEPS, S_CLZ_I32_U32, S_CLZ_I32_U64) \
-    X(leading_signs, first_change_from_top(sa, source_width), KEEPS, S_CLS_I32, S_CLS_I32_I64) \
-    X(replicate, spread(a, 2), KEEPS, S_BITREPLICATE_B64_B32)                                  \
-    X(quads, quad_mask(a), NONZERO, BOTH_WIDTHS(S_QUADMASK))                                   \
-    X(whole_quads, spread(quad_mask(a), 4), NONZERO, BOTH_WIDTHS(S_WQM))                       \
-    X(pack_low_low, (a & 0xffff) | b << 16, KEEPS, S_PACK_LL_B32_B16)                          \
-    X(pack_low_high, (a & 0xffff) | (b & 0xffff0000), KEEPS, S_PACK_LH_B32_B16)                \
-    X(pack_high_low, a >> 16 | b << 16, KEEPS, S_PACK_HL_B32_B16)                              \
-    X(pack_high_high, a >> 16 | (b & 0xffff0000), KEEPS, S_PACK_HH_B32_B16)
+/* clang-format off */
+/*    name             result                                      SCC        opcodes */
+#define SCALAR_OPERATIONS(X)                                                                                \
+    X(move,            a,                                          KEEPS,     BOTH_WIDTHS(S_MOV))           \
+    X(move_k,          k,                                          KEEPS,     S_MOVK_I32)                   \
+    X(move_if,         scc ? a : d,                                KEEPS,     BOTH_WIDTHS(S_CMOV))          \
+    X(move_k_if,       scc ? (uint64_t)k : d,                      KEEPS,     S_CMOVK_I32)                  \
+    X(choose,          scc ? a : b,                                KEEPS,     BOTH_WIDTHS(S_CSELECT))       \
+    X(add,             a + b,                                      CARRIES,   S_ADD_CO_U32)                 \
+    X(add_carry,       a + b + scc,                                CARRIES,   S_ADD_CO_CI_U32)              \
+    X(add_signed,      sa + sb,                                    OVERFLOWS, S_ADD_CO_I32)                 \
+    X(add_k,           sign_extend(d, 32) + k,                     OVERFLOWS, S_ADDK_CO_I32)                \
+    X(add_wide,        a + b,                                      KEEPS,     S_ADD_NC_U64)                 \
+    X(add_twice,       2 * a + b,                                  CARRIES,   S_LSHL1_ADD_U32)              \
+    X(add_4_times,     4 * a + b,                                  CARRIES,   S_LSHL2_ADD_U32)              \
+    X(add_8_times,     8 * a + b,                                  CARRIES,   S_LSHL3_ADD_U32)              \
+    X(add_16_times,    16 * a + b,                                 CARRIES,   S_LSHL4_ADD_U32)              \
+    X(subtract,        a - b,                                      CARRIES,   S_SUB_CO_U32)                 \
+    X(subtract_borrow, a - b - scc,                                CARRIES,   S_SUB_CO_CI_U32)              \
+    X(subtract_signed, sa - sb,                                    OVERFLOWS, S_SUB_CO_I32)                 \
+    X(subtract_wide,   a - b,                                      KEEPS,     S_SUB_NC_U64)                 \
+    X(absolute,        magnitude(a - b),                           NONZERO,   S_ABS_I32, S_ABSDIFF_I32)     \
+    X(multiply,        a * b,                                      KEEPS,     S_MUL_I32, S_MUL_U64)         \
+    X(multiply_k,      (d * (uint64_t)k),                          KEEPS,     S_MULK_I32)                   \
+    X(high,            (a * b) >> 32,                              KEEPS,     S_MUL_HI_U32)                 \
+    X(high_signed,     (sa * sb) >> 32,                            KEEPS,     S_MUL_HI_I32)                 \
+    X(least,           MIN(a, b),                                  a < b,     S_MIN_U32)                    \
+    X(least_signed,    MIN(sa, sb),                                sa < sb,   S_MIN_I32)                    \
+    X(greatest,        MAX(a, b),                                  a >= b,    S_MAX_U32)                    \
+    X(greatest_signed, MAX(sa, sb),                                sa >= sb,  S_MAX_I32)                    \
+    X(invert,          ~a,                                         NONZERO,   BOTH_WIDTHS(S_NOT))           \
+    X(left,            a << AMOUNT(b),                             NONZERO,   BOTH_WIDTHS(S_LSHL))          \
+    X(right,           a >> AMOUNT(b),                             NONZERO,   BOTH_WIDTHS(S_LSHR))          \
+    X(right_signed,    sa >> AMOUNT(b),                            NONZERO,   S_ASHR_I32, S_ASHR_I64)       \
+    X(field,           a >> AMOUNT(b) & low_mask(b >> 16 & 127),   NONZERO,   S_BFE_U32, S_BFE_U64)         \
+    X(field_signed,    signed_field(sa, AMOUNT(b), b >> 16 & 127), NONZERO,   S_BFE_I32, S_BFE_I64)         \
+    X(field_mask,      low_mask(AMOUNT(a)) << AMOUNT(b),           KEEPS,     BOTH_WIDTHS(S_BFM))           \
+    X(extend_byte,     sign_extend(a, 8),                          KEEPS,     S_SEXT_I32_I8)                \
+    X(extend_short,    sign_extend(a, 16),                         KEEPS,     S_SEXT_I32_I16)               \
+    X(clear_bit,       d & ~only_lane(AMOUNT(a)),                  KEEPS,     BOTH_WIDTHS(S_BITSET0))       \
+    X(set_bit,         d | only_lane(AMOUNT(a)),                   KEEPS,     BOTH_WIDTHS(S_BITSET1))       \
+    X(is_clear,        !has_lane(a, b & (source_width - 1)),       NONZERO,   BOTH_WIDTHS(S_BITCMP0))       \
+    X(is_set,          has_lane(a, b &(source_width - 1)),         NONZERO,   BOTH_WIDTHS(S_BITCMP1))       \
+    X(reverse,         reverse_bits(a, width),                     KEEPS,     BOTH_WIDTHS(S_BREV))          \
+    X(zeros,           source_width - count_ones(a),               NONZERO,   BOTH_WIDTHS(S_BCNT0_I32))     \
+    X(ones,            count_ones(a),                              NONZERO,   BOTH_WIDTHS(S_BCNT1_I32))     \
+    X(lowest_one,      first_one_from_bottom(a),                   KEEPS,     BOTH_WIDTHS(S_CTZ_I32))       \
+    X(leading_zeros,   first_one_from_top(a, source_width),        KEEPS,     S_CLZ_I32_U32, S_CLZ_I32_U64) \
+    X(leading_signs,   first_change_from_top(sa, source_width),    KEEPS,     S_CLS_I32, S_CLS_I32_I64)     \
+    X(replicate,       spread(a, 2),                               KEEPS,     S_BITREPLICATE_B64_B32)       \
+    X(quads,           quad_mask(a),                               NONZERO,   BOTH_WIDTHS(S_QUADMASK))      \
+    X(whole_quads,     spread(quad_mask(a), 4),                    NONZERO,   BOTH_WIDTHS(S_WQM))           \
+    X(pack_low_low,    (a & 0xffff) | b << 16,                     KEEPS,     S_PACK_LL_B32_B16)            \
+    X(pack_low_high,   (a & 0xffff) | (b & 0xffff0000),            KEEPS,     S_PACK_LH_B32_B16)            \
+    X(pack_high_low,   a >> 16 | b << 16,                          KEEPS,     S_PACK_HL_B32_B16)            \
+    X(pack_high_high,  a >> 16 | (b & 0xffff0000),                 KEEPS,     S_PACK_HH_B32_B16)
+/* clang-format on */
 
 static unsigned slot_width(uint8_t slot)
 {
