@@ -200,6 +200,28 @@ static Ref shift_right(Combiner *combiner, const Node *node)
     return NO_MATCH;
 }
 
+/* (x + c) >> k  ->  (x >> k) + (c >> k), if the low bits cannot carry. Where x + c wraps, this differs in the
+ * top k bits, so nobody may see those: as in the index of `vectors[(i + 8) / 4]`. */
+Ref shift_offset_right(Combiner *combiner, const Node *node)
+{
+    Ref x = NO_REF;
+    uint64_t amount = 0, constant = 0;
+
+    if (combiner->depth > 1 || !combiner->in_address ||
+        !match_constant(combiner->dag, node->arg[1], &amount) ||
+        !match_with_constant(combiner, node->arg[0], OP_IADD, &x, &constant))
+        return NO_MATCH;
+    if (node->op == OP_UDIV)
+        amount = is_power_of_two(amount) ? trailing_zeros(amount) : UINT32_MAX;
+
+    uint64_t below = low_mask((unsigned)amount);
+
+    if (amount > combiner->spare_bits || (~known_of(combiner, x).zeros & below) + (constant & below) > below)
+        return NO_MATCH;
+    return combine_with_constant(combiner, OP_IADD, combine_with_constant(combiner, OP_SRL, x, amount),
+                                 (uint64_t)(sign_extend(constant & ~below, 32) / (int64_t)(below + 1)));
+}
+
 /* (x op c) op d  ->  x op (c op d)        x ^ -1  ->  ~x */
 static Ref merge_masks(Combiner *combiner, const Node *node)
 {
@@ -295,6 +317,7 @@ static Ref word_of_wide(Combiner *combiner, const Node *node)
 
 const Rule bit_rules[] = {
     {OP_AND, OP_XOR, merge_masks},
+    {OP_SRL, OP_SRL, shift_offset_right},
     {OP_SRL, OP_SRA, shift_right},
     {OP_AND, OP_SIGN_EXTEND_INREG, simplify_field},
     {OP_AND, OP_AND, needless_mask},

@@ -99,19 +99,42 @@ static Role role_of_operand(const Dag *dag, const Node *user, unsigned user_role
                : ROLE_OTHER;
 }
 
-static uint8_t *find_roles(const Rewrite *rewrite)
+/* Sums and products carry only upward, and scaling by 2^k pushes k more bits out. */
+static unsigned spare_bits_of_operand(const Dag *dag, const Node *user, unsigned user_spare_bits)
+{
+    uint64_t constant = 0;
+
+    if (user->type != VALUE_B32 || !(op_is_between(user->op, OP_IADD, OP_IMUL) || user->op == OP_SHL))
+        return 0;
+    if (user->op <= OP_ISUB || !match_constant(dag, user->arg[1], &constant))
+        return user->op == OP_SHL ? 0 : user_spare_bits;
+    return MIN(user_spare_bits + (user->op == OP_SHL ? (unsigned)constant & 31 : trailing_zeros(constant)),
+               31U);
+}
+
+/* What a value's users need of it. */
+typedef struct Demand {
+    uint8_t roles, spare_bits;
+} Demand;
+
+static Demand *find_demands(const Rewrite *rewrite)
 {
     const Dag *in = rewrite->in;
-    uint8_t *roles = ARENA_ARRAY(rewrite->scratch, uint8_t, dag_end(in));
+    Demand *demands = ARENA_ARRAY(rewrite->scratch, Demand, dag_end(in));
 
     for (Ref ref = dag_end(in); ref-- > FIRST_REF;) {
         const Node *node = dag_node(in, ref);
         Refs operands = node_operands(in, node);
+        unsigned spare_bits = spare_bits_of_operand(in, node, demands[ref].spare_bits);
 
-        for (uint32_t position = 0; rewrite->uses[ref] && position < operands.count; position++)
-            roles[operands.items[position]] |= role_of_operand(in, node, roles[ref], position);
+        for (uint32_t position = 0; rewrite->uses[ref] && position < operands.count; position++) {
+            Demand *demand = &demands[operands.items[position]];
+
+            demand->spare_bits = (uint8_t)(demand->roles ? MIN(demand->spare_bits, spare_bits) : spare_bits);
+            demand->roles |= role_of_operand(in, node, demands[ref].roles, position);
+        }
     }
-    return roles;
+    return demands;
 }
 
 static void add_usage(Combiner *combiner, Ref ref, unsigned roles)
@@ -126,7 +149,7 @@ static void add_usage(Combiner *combiner, Ref ref, unsigned roles)
 
 /* What the combiner knows of the input. */
 typedef struct Survey {
-    const uint8_t *roles;
+    const Demand *demands;
     const bool *load_signed;
     Divergence divergence;
     uint32_t loop_depth;
@@ -136,7 +159,8 @@ static void combine_node(Combiner *combiner, const Survey *survey, Ref ref)
 {
     Node node = rewrite_operands(&combiner->rewrite, ref);
 
-    combiner->in_address = survey->roles[ref] == ROLE_ADDRESS;
+    combiner->in_address = survey->demands[ref].roles == ROLE_ADDRESS;
+    combiner->spare_bits = survey->demands[ref].spare_bits;
     node.op += survey->load_signed[ref]; /* the row after an unsigned load's is the signed one's */
     for (unsigned index = 0;
          index < op_table[node.op].operands && dag_type(combiner->dag, node.arg[index]) == VALUE_BOOL;
@@ -193,7 +217,7 @@ bool combine_dag(Dag *out, const Dag *in, Arena *scratch)
     Combiner combiner = {
         .rewrite = rewrite_begin(out, in, scratch), .dag = out, .known = {.dag = out, .arena = scratch}};
     Rewrite *rewrite = &combiner.rewrite;
-    Survey survey = {.roles = find_roles(rewrite), .load_signed = find_sign_extended_loads(rewrite)};
+    Survey survey = {.demands = find_demands(rewrite), .load_signed = find_sign_extended_loads(rewrite)};
 
     /* Regrouping waits for lowering, by when equal loads are one and addresses have their form. */
     combiner.is_ranked = in->shader->lowered;
@@ -211,7 +235,7 @@ bool combine_dag(Dag *out, const Dag *in, Arena *scratch)
         else
             combine_node(&combiner, &survey, ref);
         if (dag_type(in, ref) != VALUE_VOID) {
-            add_usage(&combiner, ref, survey.roles[ref]);
+            add_usage(&combiner, ref, survey.demands[ref].roles);
             rank_source(&combiner, &survey, ref, first_new);
         }
     }

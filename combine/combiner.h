@@ -29,6 +29,7 @@ typedef struct Combiner {
     KnownBitsCache known;
     VECTOR(Usage) usage; /* of the output's nodes, as foreseen from the input's; it guides choices only */
     bool in_address;     /* the node in hand has no role but ROLE_ADDRESS */
+    unsigned spare_bits; /* how many of its highest bits none of its users can see */
     Facts facts;
     VECTOR(uint32_t) ranks; /* of the output's nodes; see regroup.c */
     bool is_ranked;
@@ -103,9 +104,12 @@ static inline bool match_with_constant(const Combiner *combiner, Ref ref, Op op,
 /* An existing value, simpler if possible, that equals the B32 `value` in the `wanted` bits. */
 Ref strip_unwanted_bits(Combiner *combiner, Ref value, uint32_t wanted);
 
+/* Rules that more than one table names. */
+Ref shift_offset_right(Combiner *combiner, const Node *node);
+Ref regroup_by_rank(Combiner *combiner, const Node *node);
+
 /* The rank of a value that is not computed from its operands alone. */
 void set_rank(Combiner *combiner, Ref value, uint32_t loop_depth, bool is_divergent);
-Ref regroup_by_rank(Combiner *combiner, const Node *node);
 
 /* By input node, whether it is an unsigned narrow load that the signed one can replace. */
 bool *find_sign_extended_loads(const Rewrite *rewrite);

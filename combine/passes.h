@@ -11,6 +11,7 @@ DagPass reuse_loads;
 DagPass flatten_branches;
 DagPass merge_accesses;
 DagPass pack_halves;
+DagPass share_across_branches;
 DagPass place_nodes;
 DagPass sweep_dag;
 

@@ -7,36 +7,6 @@
 #include "combine/placement.h"
 #include "dag/rewrite.h"
 
-static Ref *find_arms(const Dag *dag, Arena *arena)
-{
-    Ref *arms = ARENA_ARRAY(arena, Ref, dag_end(dag)), arm = NO_REF;
-
-    for (Ref ref = FIRST_REF; ref < dag_end(dag); ref++) {
-        if (dag_op(dag, ref) == OP_END || dag_op(dag, ref) == OP_ELSE)
-            arm = arms[dag_region_of(dag, ref)->open];
-        arms[ref] = arm;
-        if (dag_opens_region(dag, ref) || dag_op(dag, ref) == OP_ELSE)
-            arm = ref;
-    }
-    return arms;
-}
-
-/* Chains the nodes of each site, from the site on, in their old order. NULL if nothing moves. */
-static Ref *chain_by_site(const Placement *placement)
-{
-    Ref *next = ARENA_ARRAY(placement->arena, Ref, dag_end(placement->dag));
-    bool any = false;
-
-    for (Ref ref = dag_end(placement->dag); ref-- > FIRST_REF;) {
-        if (placement->site[ref]) {
-            next[ref] = next[placement->site[ref]];
-            next[placement->site[ref]] = ref;
-            any = true;
-        }
-    }
-    return any ? next : NULL;
-}
-
 static void copy_chain(Rewrite *rewrite, const Ref *next, Ref site)
 {
     for (Ref ref = next[site]; ref; ref = next[ref]) {
@@ -61,7 +31,7 @@ bool place_nodes(Dag *out, const Dag *in, Arena *scratch)
     }
     choose_sinks(&placement);
 
-    const Ref *next = chain_by_site(&placement);
+    const Ref *next = chain_by_site(in, placement.site, scratch);
 
     if (!next)
         return false;

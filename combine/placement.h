@@ -15,6 +15,11 @@ typedef struct Placement {
                 */
 } Placement;
 
+Ref *find_arms(const Dag *dag, Arena *arena);
+
+/* Chains the nodes of each site, from the site on, in their old order. NULL if no node has a site. */
+Ref *chain_by_site(const Dag *dag, const Ref *site, Arena *arena);
+
 /* hoist.c, then sink.c */
 void choose_hoists(Placement *placement);
 void choose_sinks(Placement *placement);

@@ -83,8 +83,7 @@ static Ref value_cause(const Analysis *analysis, Ref ref)
     if (node->op == OP_SHUFFLE && !is_divergent(&analysis->result, node->arg[1]))
         return NO_REF;
     if (node->op == OP_LOCAL_ID || node->op == OP_LOCAL_INDEX)
-        return is_alone || (node->op == OP_LOCAL_ID &&
-                            dag->shader->interface.workgroup_size[node->immediate] == 1)
+        return is_alone || (node->op == OP_LOCAL_ID && local_id_is_uniform(dag->shader, node->immediate))
                    ? NO_REF
                    : ref;
     if (op_is(node->op, IS_DIVERGENT) || node->op == OP_REDUCE || node->op == OP_LOCAL_VARIABLE)

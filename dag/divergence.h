@@ -31,6 +31,15 @@ static inline bool region_is_divergent(const Divergence *divergence, Region regi
     return divergence->region_cause[region] != NO_REF;
 }
 
+/* Waves are filled in the order of the invocations' indices, so one may lie within a row or a plane. */
+static inline bool local_id_is_uniform(const Shader *shader, unsigned axis)
+{
+    const uint32_t *size = shader->interface.workgroup_size;
+
+    return size[axis] == 1 ||
+           (axis > 0 && size[0] * (axis == 2 ? size[1] : 1) % shader->target.wave_size == 0);
+}
+
 /* Whether all 32 or 64 lanes are active at the node. */
 static inline bool all_lanes_active(const Dag *dag, const Divergence *divergence, Ref ref)
 {

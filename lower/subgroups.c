@@ -26,8 +26,12 @@ Ref lower_local_id(Lowering *lowering, Node node)
     const Interface *interface = &lowering->shader->interface;
     Ref index = dag_word(dag, 0);
 
-    if (node.op == OP_LOCAL_ID)
-        return local_id(lowering, node.immediate);
+    if (node.op == OP_LOCAL_ID) {
+        Ref id = local_id(lowering, node.immediate);
+        bool is_uniform = local_id_is_uniform(lowering->shader, node.immediate) && !dag_is_global(dag, id);
+
+        return is_uniform ? dag_unary(dag, OP_READ_FIRST_LANE, id) : id;
+    }
     if (node.op == OP_SUBGROUP_ID)
         return interface_invocations(interface) <= lowering->shader->target.wave_size ? index
                                                                                       : dag_emit(dag, node);

@@ -88,17 +88,6 @@ static bool continues_character(char byte)
     return ((unsigned char)byte & 0xc0) == 0x80;
 }
 
-/* Control characters in the user's text must not reach the terminal. */
-static void append_printable(Text *text, String string)
-{
-    for (size_t at = 0; at < string.length; at++) {
-        unsigned char byte = (unsigned char)string.bytes[at];
-
-        text_append_character(
-            text, (char)((byte < ' ' && byte != '\t' && byte != '\n') || byte == 0x7f ? '?' : byte));
-    }
-}
-
 /* Shows the line, or of a very long one the part around the column. */
 static void render_line(Text *text, Place place, bool colour)
 {
@@ -111,7 +100,7 @@ static void render_line(Text *text, Place place, bool colour)
         start++;
     while (end > column && end < place.text.length && continues_character(bytes[end]))
         end--;
-    append_printable(text, (String){bytes + start, end - start});
+    text_append_printable(text, (String){bytes + start, end - start});
     text_append_character(text, '\n');
     for (size_t at = start; at < column; at++)
         if (!continues_character(bytes[at]))
@@ -131,12 +120,12 @@ void diagnostic_render(Text *text, const Diagnostic *diagnostic, bool colour)
     Place place = diagnostic->place;
 
     text_append(text, colour ? "\033[1m" : "");
-    append_printable(text, string_from(place.file ? place.file : "wavecc"));
+    text_append_printable(text, string_from(place.file ? place.file : "wavecc"));
     if (place.file)
         text_format(text, ":%u:%u", place.line, place.column);
     text_format(text, ": %s%s:%s ", colour ? severities[diagnostic->severity].colour : "",
                 severities[diagnostic->severity].name, colour ? "\033[0m" : "");
-    append_printable(text, string_from(diagnostic->message));
+    text_append_printable(text, string_from(diagnostic->message));
     text_append_character(text, '\n');
     if (place.file && place.text.length)
         render_line(text, place, colour);

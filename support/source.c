@@ -94,12 +94,19 @@ static String line_text(const SourceFile *file, uint32_t line)
     return (String){end > start ? bytes + start : "", end - start};
 }
 
+Location sources_written_at(const Sources *sources, Location location)
+{
+    for (const SourceRange *range; (range = sources_range(sources, location)) && !range->file;)
+        location = range->parent;
+    return location;
+}
+
 Place sources_place(const Sources *sources, Location location)
 {
+    location = sources_written_at(sources, location);
+
     const SourceRange *range = sources_range(sources, location);
 
-    for (; range && !range->file; range = sources_range(sources, location))
-        location = range->parent;
     if (!range)
         return (Place){0};
 

@@ -54,6 +54,7 @@ void sources_add_line_directive(Sources *sources, Location from, uint32_t line, 
 const SourceRange *sources_range(const Sources *sources, Location location);
 
 /* Where the user sees it: for text that came from a macro, the outermost use of that macro. */
+Location sources_written_at(const Sources *sources, Location location);
 Place sources_place(const Sources *sources, Location location);
 
 /* Drops a UTF-8 byte order mark. */

@@ -66,6 +66,16 @@ void text_append_character(Text *text, char character)
     *extend(text, 1) = character;
 }
 
+void text_append_printable(Text *text, String string)
+{
+    for (size_t at = 0; at < string.length; at++) {
+        unsigned char byte = (unsigned char)string.bytes[at];
+
+        text_append_character(
+            text, (char)((byte < ' ' && byte != '\t' && byte != '\n') || byte == 0x7f ? '?' : byte));
+    }
+}
+
 void text_repeat(Text *text, char character, size_t count)
 {
     memset(extend(text, count), character, count);

@@ -52,6 +52,7 @@ typedef struct Text {
 void text_append_bytes(Text *text, const void *bytes, size_t size);
 void text_append(Text *text, const char *terminated);
 void text_append_character(Text *text, char character);
+void text_append_printable(Text *text, String string); /* for the user's text: control characters become ? */
 void text_repeat(Text *text, char character, size_t count);
 void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 void text_format_list(Text *text, const char *format, va_list arguments) PRINTF_LIKE(2, 0);

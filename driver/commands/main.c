@@ -14,10 +14,12 @@ extern const Command check_command;
 extern const Command assemble_command;
 extern const Command disassemble_command;
 extern const Command stats_command;
+extern const Command explain_command;
 
 /* The first has no name, and is what runs when no other is named. */
 static const Command *const commands[] = {
-    &compile_command, &run_command, &check_command, &assemble_command, &disassemble_command, &stats_command,
+    &compile_command,     &run_command,   &check_command,   &assemble_command,
+    &disassemble_command, &stats_command, &explain_command,
 };
 
 typedef struct Process {

@@ -59,6 +59,10 @@ typedef struct FinishedKernel {
 /* The count that is reported, since LLVM's tools count VCC too. */
 uint32_t kernel_sgprs_with_vcc(const FinishedKernel *kernel);
 
+/* Each instruction as the listing has it: its label's line, if it has one, then a tab, its text and a
+ * newline. */
+const char **kernel_instruction_texts(Arena *arena, const FinishedKernel *kernel);
+
 /* With `sources`, each also says which line every instruction came from. */
 String kernel_object(Arena *arena, const FinishedKernel *kernel, const Interface *interface,
                      const Sources *sources);

@@ -113,6 +113,21 @@ static void list_instruction(Lister *lister, uint32_t index)
     text_append_character(lister->text, '\n');
 }
 
+const char **kernel_instruction_texts(Arena *arena, const FinishedKernel *kernel)
+{
+    const char **texts = ARENA_ARRAY(arena, const char *, kernel->instruction_count);
+    Text text = {.arena = arena};
+    Lister lister = {.text = &text, .kernel = kernel};
+
+    number_labels(&lister);
+    for (uint32_t i = 0; i < kernel->instruction_count; i++) {
+        text.length = 0;
+        list_instruction(&lister, i);
+        texts[i] = string_copy(arena, text_string(&text));
+    }
+    return texts;
+}
+
 static void list_code(Text *text, const FinishedKernel *kernel, const Sources *sources)
 {
     ObjectFile lines = {0};

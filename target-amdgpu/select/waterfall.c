@@ -32,8 +32,9 @@ Waterfall select_begin_waterfall(Selector *selector, unsigned count, const Ref *
     }
     if (!waterfall.loops)
         return waterfall;
-    remark(function->remarks, REMARK_WATERFALL, selector->builder.location,
-           "the descriptor can differ between lanes, so this access repeats for each distinct one");
+    remark(
+        function->remarks, REMARK_WATERFALL, selector->builder.location,
+        "the descriptor can differ between lanes, so a waterfall repeats this access for each distinct one");
 
     uint32_t before = selector->builder.block;
     select_save_exec(selector);

@@ -34,6 +34,14 @@ void main()
         tile[id] = reversed;
     // ONE_ARM: IF
     // ONE_ARM: BIT_REVERSE
+#elif defined(SIBLINGS)
+    if (id < count)
+        tile[bitfieldReverse(id) & 255] = 0;
+    if (id < scale)
+        tile[id] = bitfieldReverse(id);
+    // SIBLINGS: BIT_REVERSE
+    // SIBLINGS: IF
+    // SIBLINGS-NOT: BIT_REVERSE
 #elif defined(BOTH_ARMS)
     uint reversed = bitfieldReverse(id);
 

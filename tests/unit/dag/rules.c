@@ -227,6 +227,8 @@ Test(rules, bits)
         {"SRL(IADD(SHL(x, 2), 3), 5)", "UBFE(x, 3, 27)"},
         {"SRL(IADD(AND(x, 255), 64), 5)", "IADD(UBFE(x, 5, 3), 2)"},
         {"SRL(IADD(x, 64), 5)", NULL},
+        {"@SHL(SRL(IADD(x, 8), 2), 4)", "@IADD(SHL(SRL(x, 2), 4), 32)"},
+        {"@SHL(SRL(IADD(x, 8), 2), 1); @SHL(SRL(IADD(y, 9), 2), 4)", NULL},
         {"SRL(IADD(AND(x, 255), 3), 5)", NULL},
         {"SRL(x, AND(y, 31))", "SRL(x, y)"},
         {"@OR(SHL(x, 4), 3)", "@IADD(SHL(x, 4), 3)"},
