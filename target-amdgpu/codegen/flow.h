@@ -7,7 +7,7 @@
 #include "target-amdgpu/codegen/mir.h"
 
 typedef struct Flow {
-    uint64_t *waiting, *reached;
+    uint64_t *waiting, *reached, *saved;
     CodeList *originals;
     uint32_t count;
     uint32_t earliest; /* no block before it is waiting */
@@ -28,9 +28,17 @@ static inline Flow flow_start(const MirFunction *function)
 
     flow.waiting = bitset_new(function->scratch, flow.count);
     flow.reached = bitset_new(function->scratch, flow.count);
-    flow.originals = ARENA_ARRAY(function->scratch, CodeList, flow.count);
+    flow.saved = bitset_new(function->scratch, flow.count);
+flow.originals = ARENA_ARRAY(function->scratch, CodeList, flow.count);
     flow_revisit(&flow, 0);
     return flow;
+}
+
+/* Begins again once all is settled, keeping the original code. */
+static inline void flow_restart(Flow *flow)
+{
+    memset(flow->reached, 0, bitset_words(flow->count) * sizeof *flow->reached);
+    flow_revisit(flow, 0);
 }
 
 static inline bool flow_has_reached(const Flow *flow, uint32_t block)
@@ -50,8 +58,8 @@ static inline bool flow_next(Flow *flow, uint32_t *block)
 /* A block's code as it was at the first visit, for a pass that rewrites it at each. */
 static inline CodeList flow_original_code(Flow *flow, const MirFunction *function, uint32_t block)
 {
-    if (!flow->originals[block].items)
-        flow->originals[block] = function->blocks.items[block].code;
+    if (!bitset_has(flow->saved, block)) flow->originals[block] = function->blocks.items[block].code;
+bitset_add(flow->saved, block);
     return flow->originals[block];
 }
 

@@ -1,7 +1,7 @@
 /* Hints to the instruction issuer, which change only speed.
  *
  * s_clause keeps other waves from coming between neighbouring loads or stores, which then share cache lines.
- * s_delay_alu names the recent result that an instruction needs, so that another wave runs while it is on its
+ * s_delay_alu names the recent result that a vector instruction needs, so that another wave runs while it is on its
  * way. Without it the whole ALU stalls. Neither looks beyond its block. */
 #include "target-amdgpu/codegen/passes.h"
 
@@ -85,7 +85,7 @@ static void add_delay(Hinter *hinter, unsigned first, unsigned second)
     hinter->open_index = hinter->writer.list.count;
 }
 
-static void delay_for_sources(Hinter *hinter, const Instruction *instruction, const RegisterUse *use)
+static void delay_for_sources(Hinter *hinter, const RegisterUse *use)
 {
     unsigned trans = await(hinter->transcendentals, TRANS_REACH, use),
              valu = await(hinter->valus, VALU_REACH, use);
@@ -95,7 +95,7 @@ static void delay_for_sources(Hinter *hinter, const Instruction *instruction, co
         delays[count++] = DELAY_TRANS_1 + trans - 1;
     if (valu)
         delays[count++] = DELAY_VALU_1 + valu - 1;
-    if (opcode_is_valu(instruction->opcode) && feeds(&hinter->salu, use))
+    if (feeds(&hinter->salu, use))
         delays[count++] = DELAY_SALU_1;
     if (count)
         add_delay(hinter, delays[0], count > 1 ? delays[1] : 0);
@@ -113,16 +113,15 @@ static void visit_code(Hinter *hinter, Code *code)
     const Instruction *instruction = &code->instruction;
     bool is_valu = opcode_is_valu(instruction->opcode), is_salu = opcode_is_salu(instruction->opcode);
 
-    if (is_valu || is_salu) {
+    if (is_valu) {
         RegisterUse use;
 
         instruction_registers(instruction, hinter->writer.function->wave_size, &use);
-        delay_for_sources(hinter, instruction, &use);
+        delay_for_sources(hinter, &use);
     }
     code_keep(&hinter->writer, code);
     hinter->salu = (Producer){0};
-    if (is_salu)
-        remember(&hinter->salu, 1, instruction);
+    if (is_salu && instruction->dst[0].first != REGISTER_EXEC) remember(&hinter->salu, 1, instruction);
     else if (opcode_is(instruction->opcode, ISA_TRANSCENDENTAL))
         remember(hinter->transcendentals, TRANS_REACH, instruction);
     else if (is_valu)

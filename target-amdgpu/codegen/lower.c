@@ -1,6 +1,7 @@
 /* From allocated machine IR to Code: operands become registers, and pseudo instructions real ones. */
 #include "target-amdgpu/codegen/passes.h"
 
+#include "support/bits.h"
 #include "target-amdgpu/codegen/moves.h"
 #include "target-amdgpu/codegen/spill_slots.h"
 
@@ -117,8 +118,13 @@ static void lower_overflow_access(CodeWriter *writer, const MirInstruction *from
 static bool extend_scratch_access(const CodeWriter *writer, const MirInstruction *from,
                                   const MirInstruction *previous)
 {
-    static const Opcode loads[] = {SCRATCH_LOAD_B64, SCRATCH_LOAD_B96, SCRATCH_LOAD_B128};
-    static const Opcode stores[] = {SCRATCH_STORE_B64, SCRATCH_STORE_B96, SCRATCH_STORE_B128};
+    static const struct {
+        Opcode load, store;
+    } wider[] = {
+        {SCRATCH_LOAD_B64, SCRATCH_STORE_B64},
+        {SCRATCH_LOAD_B96, SCRATCH_STORE_B96},
+        {SCRATCH_LOAD_B128, SCRATCH_STORE_B128},
+    };
 
     if (!previous || previous->kind != from->kind || previous->operands[0].bank != BANK_VECTOR ||
         previous->operands[0].reg + 1 != from->operands[0].reg ||
@@ -128,10 +134,11 @@ static bool extend_scratch_access(const CodeWriter *writer, const MirInstruction
     Instruction *access = &VECTOR_LAST(&writer->list)->instruction;
     Operand *data = from->kind == MIR_SPILL ? &access->src[SRC_DATA] : &access->dst[0];
 
-    if (data->count > sizeof loads / sizeof *loads ||
+    if (data->count > COUNT_OF(wider) ||
         data->first % mir_alignment(writer->function, BANK_VECTOR, 2))
         return false;
-    access->opcode = (from->kind == MIR_SPILL ? stores : loads)[data->count++ - 1];
+    access->opcode = from->kind == MIR_SPILL ? wider[data->count - 1].store : wider[data->count - 1].load;
+data->count++;
     return true;
 }
 
@@ -196,7 +203,8 @@ void codegen_lower_copies(MirFunction *function)
 
             origin.instruction.location = instruction->location;
             origin.live_sgprs = instruction->demand[BANK_SCALAR];
-            origin.live_vgprs = instruction->demand[BANK_VECTOR];
+            if (!index || block->predecessors[GRAPH_LOGICAL].count) /* elsewhere the VGPRs stay as they were */
+origin.live_vgprs = instruction->demand[BANK_VECTOR];
             lower_instruction(&writer, table, instruction, i ? block->instructions.items[i - 1] : NULL);
         }
         block->code = writer.list;

@@ -51,22 +51,51 @@ static bool *find_members(const MirFunction *function, Peak peak)
     return is_live;
 }
 
+static void note_origins(Location *origins, const MirInstruction *instruction)
+{
+    Value part = instruction->result_count ? instruction->operands[0].value : NO_VALUE, latest = NO_VALUE;
+
+    FOR_EACH_RESULT (result, instruction)
+        FOR_EACH_VALUE (value, result)
+            origins[value] = instruction->location;
+    if ((instruction->kind != MIR_PHI && instruction->kind != MIR_COPY) || instruction->operands[0].kind != MIR_VALUE)
+        return;
+    FOR_EACH_SOURCE (source, instruction) {
+        if (source->kind == MIR_VALUE && source->value > latest && origins[source->value]) {
+            memmove(&origins[part], &origins[source->value], source->size * sizeof *origins);
+            latest = instruction->kind == MIR_PHI ? source->value : NO_VALUE;
+        }
+        part += instruction->kind == MIR_COPY ? source->size : 0;
+    }
+}
+
+/* By Value: where it is computed. A phi or a copy passes on the place of its latest source, so a loop's
+ * accumulator is found where it is updated. Sources on back edges are known only in the second sweep. */
+static Location *find_origins(const MirFunction *function)
+{
+    Location *origins = ARENA_ARRAY(function->scratch, Location, function->values.count);
+
+    for (unsigned sweep = 0; sweep < 2; sweep++)
+        for (uint32_t block = 0; block < function->blocks.count; block++) {
+            const MirInstructions *list = &function->blocks.items[block].instructions;
+
+            for (uint32_t i = 0; i < list->count; i++)
+                note_origins(origins, list->items[i]);
+        }
+    return origins;
+}
+
 void peak_describe(MirFunction *function)
 {
     ArenaMark mark = arena_mark(function->scratch);
     Peak peak = find_peak(function);
     const bool *is_member = find_members(function, peak);
+const Location *origins = find_origins(function);
 
     function->kernel.peak_location =
         function->blocks.items[peak.block].instructions.items[peak.index]->location;
-    for (uint32_t block = 0; block < function->blocks.count; block++) {
-        const MirInstructions *list = &function->blocks.items[block].instructions;
-
-        for (uint32_t i = 0; i < list->count; i++)
-            FOR_EACH_RESULT (result, list->items[i])
-                FOR_EACH_VALUE (value, result)
-                    if (result->bank == BANK_VECTOR && is_member[value])
-                        VECTOR_PUSH(function->arena, &function->kernel.peak_values, list->items[i]->location);
-    }
+    for (Value value = 1; value < function->values.count; value++)
+        if (is_member[value] && function->values.items[value].bank == BANK_VECTOR)
+            VECTOR_PUSH(function->arena, &function->kernel.peak_values, origins[value]);
     arena_rewind(function->scratch, mark);
 }

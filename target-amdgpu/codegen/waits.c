@@ -32,6 +32,12 @@ typedef struct Backlog {
     uint8_t unordered; /* a mask of counters */
 } Backlog;
 
+/* Masks of counters, for one block. */
+typedef struct Traffic {
+    uint8_t issued, awaited;
+    uint8_t drained_at_end; /* for the sake of a loop that follows */
+} Traffic;
+
 typedef struct Timeline {
     uint32_t issued, completed;
     uint32_t *busy_until; /* by register: the number of an event */
@@ -44,7 +50,8 @@ typedef struct Waiter {
     Timeline timelines[TRACKED_COUNTERS];
     unsigned active;     /* the counters with events outstanding */
     unsigned unordered;  /* those of them whose events may complete in any order */
-    PendingList touched; /* every register that may be busy; ages are not kept here */
+    Traffic *traffic; /* of the current block */
+ PendingList touched; /* every register that may be busy; ages are not kept here */
 } Waiter;
 
 static uint32_t outstanding(const Waiter *waiter, Counter counter)
@@ -131,7 +138,8 @@ static unsigned drained_before(const Waiter *waiter, const Code *code)
     const Instruction *instruction = &code->instruction;
     unsigned counters = code->drain;
 
-    if (!opcode_is_vector_memory(instruction->opcode))
+if (opcode_is(instruction->opcode, ISA_BRANCHES)) return waiter->traffic->drained_at_end;
+if (!opcode_is_vector_memory(instruction->opcode))
         return counters;
 
     /* A replay would do these twice. */
@@ -167,6 +175,7 @@ static void add_waits(Waiter *waiter, WaitCounts counts)
         if (remaining != NO_WAIT && (!remaining || !(waiter->unordered >> counter & 1)))
             complete(waiter, counter, remaining);
         needed |= remaining != NO_WAIT;
+waiter->traffic->awaited |= (uint8_t)((remaining != NO_WAIT) << counter);
     }
     for (unsigned i = 0, count = needed ? wait_encode(waiter->target, counts, waits) : 0; i < count; i++) {
         Instruction *added = &code_add(&waiter->writer, waits[i].opcode)->instruction;
@@ -191,6 +200,7 @@ static void issue(Waiter *waiter, const Instruction *instruction, const Register
     Family family = opcode_family(instruction->opcode);
 
     waiter->active |= counters;
+waiter->traffic->issued |= (uint8_t)counters;
     if (family <= FAMILY_SMEM || family == FAMILY_FLAT)
         waiter->unordered |= counters;
     for (; counters; counters &= counters - 1) {
@@ -341,33 +351,88 @@ static void drop_drains(CodeList *list)
     list->count = kept;
 }
 
-void codegen_insert_waits(MirFunction *function)
+static void visit_block(Waiter *waiter, MirBlock *block, CodeList original)
 {
-    ArenaMark mark = arena_mark(function->scratch);
-    Waiter waiter = {.target = function->target,
-                     .has_split_counters = target_has(function->target, FEATURE_SPLIT_COUNTERS)};
+    Code last_drain = {.drain = waiter->traffic->drained_at_end};
+
+    waiter->writer = code_writer(waiter->writer.function, original.count);
+    for (uint32_t i = 0; i < original.count; i++)
+        visit_code(waiter, original.items[i]);
+    if (last_drain.drain)
+        visit_code(waiter, &last_drain); /* finds nothing to do after a branch */
+    block->code = waiter->writer.list;
+}
+
+static void place_waits(Waiter *waiter, Flow *flow, Traffic *traffic)
+{
+    MirFunction *function = waiter->writer.function;
     Backlog *backlogs = ARENA_ARRAY(function->scratch, Backlog, function->blocks.count);
-    Flow flow = flow_start(function);
 
-    for (Counter counter = 0; counter < (Counter)TRACKED_COUNTERS; counter++)
-        waiter.timelines[counter].busy_until =
-            ARENA_ARRAY(function->scratch, uint32_t, REGISTER_V0 + code_vgpr_bound(function) + 1);
-    for (uint32_t index; flow_next(&flow, &index);) {
+    for (uint32_t index; flow_next(flow, &index);) {
         const BlockList *successors = &function->blocks.items[index].successors[GRAPH_LINEAR];
-        CodeList original = flow_original_code(&flow, function, index);
 
-        waiter.writer = code_writer(function, original.count);
-        start_from(&waiter, &backlogs[index]);
-        for (uint32_t i = 0; i < original.count; i++)
-            visit_code(&waiter, original.items[i]);
-        function->blocks.items[index].code = waiter.writer.list;
+        waiter->traffic = &traffic[index];
+        start_from(waiter, &backlogs[index]);
+        visit_block(waiter, &function->blocks.items[index], flow_original_code(flow, function, index));
         for (uint32_t i = 0; i < successors->count; i++) {
             uint32_t successor = successors->items[i];
 
-            if (merge_into(&waiter, &backlogs[successor], successor <= index) ||
-                !flow_has_reached(&flow, successor))
-                flow_revisit(&flow, successor);
+            if (merge_into(waiter, &backlogs[successor], successor <= index) || !flow_has_reached(flow, successor))
+                flow_revisit(flow, successor);
         }
+    }
+}
+
+/* A loop that waits for a kind of load but issues none would wait in each round for what came before it.
+ * Returns whether that is so, and the wait is now to be made on the way in. */
+static bool wait_before_loop(const MirFunction *function, Traffic *traffic, uint32_t first, uint32_t last)
+{
+    unsigned issued = 1U << COUNTER_STORE | 1U << COUNTER_X, awaited = 0;
+
+    for (uint32_t block = first; block <= last; block++) {
+        issued |= traffic[block].issued;
+        awaited |= traffic[block].awaited;
+    }
+    for (uint32_t block = first; awaited & ~issued && block <= last; block++) {
+        const BlockList *predecessors = &function->blocks.items[block].predecessors[GRAPH_LINEAR];
+
+        for (uint32_t i = 0; i < predecessors->count; i++)
+            if (predecessors->items[i] < first)
+                traffic[predecessors->items[i]].drained_at_end |= (uint8_t)(awaited & ~issued);
+    }
+    return awaited & ~issued;
+}
+
+static bool wait_before_loops(const MirFunction *function, Traffic *traffic)
+{
+    bool changed = false;
+
+    for (uint32_t block = 0; block < function->blocks.count; block++) {
+        const BlockList *predecessors = &function->blocks.items[block].predecessors[GRAPH_LINEAR];
+        uint32_t end = 0;
+
+        for (uint32_t i = 0; i < predecessors->count; i++)
+            end = MAX(end, predecessors->items[i] + 1);
+        if (end > block)
+            changed |= wait_before_loop(function, traffic, block, end - 1);
+    }
+    return changed;
+}
+
+void codegen_insert_waits(MirFunction *function)
+{
+    ArenaMark mark = arena_mark(function->scratch);
+    Waiter waiter = {.writer.function = function, .target = function->target};
+    Traffic *traffic = ARENA_ARRAY(function->scratch, Traffic, function->blocks.count);
+    Flow flow = flow_start(function);
+
+    waiter.has_split_counters = target_has(function->target, FEATURE_SPLIT_COUNTERS);
+    for (Counter counter = 0; counter < (Counter)TRACKED_COUNTERS; counter++)
+        waiter.timelines[counter].busy_until = ARENA_ARRAY(function->scratch, uint32_t, REGISTER_V0 + code_vgpr_bound(function) + 1);
+    place_waits(&waiter, &flow, traffic);
+    if (function->optimize && wait_before_loops(function, traffic)) {
+        flow_restart(&flow);
+        place_waits(&waiter, &flow, traffic);
     }
     for (uint32_t index = 0; index < function->blocks.count; index++)
         if (!flow_has_reached(&flow, index))

@@ -7,6 +7,7 @@
 // RUN: codegen-pass waits gfx1100 < %t/shared | FileCheck %s --check-prefix=SHARED
 // RUN: codegen-pass waits gfx1250 < %t/replay | FileCheck %s --check-prefix=REPLAY
 // RUN: codegen-pass waits gfx1200 < %t/system | FileCheck %s --check-prefix=SYSTEM
+// RUN: codegen-pass waits gfx1200 < %t/loop | FileCheck %s --check-prefix=LOOP
 
 //--- order
 global_load_b32 v1, v0, s[0:1]
@@ -93,3 +94,14 @@ global_store_b32 v0, v1, s[0:1]
 // SYSTEM:      s_wait_storecnt 0x0
 // SYSTEM-NEXT: global_store_b32 {{.*}} scope:SCOPE_SYS
 global_store_b32 v0, v1, s[0:1] scope:SCOPE_SYS
+
+//--- loop
+// What a loop does not load itself is waited for once, before it.
+global_load_b32 v1, v0, s[0:1]
+// LOOP:      s_wait_loadcnt 0x0
+// LOOP-NEXT: block 1
+// LOOP-NEXT: v_add_f32
+loop:
+v_add_f32 v2, v1, v2
+s_cbranch_scc0 loop
+s_endpgm
