@@ -29,7 +29,7 @@ static inline Flow flow_start(const MirFunction *function)
     flow.waiting = bitset_new(function->scratch, flow.count);
     flow.reached = bitset_new(function->scratch, flow.count);
     flow.saved = bitset_new(function->scratch, flow.count);
-flow.originals = ARENA_ARRAY(function->scratch, CodeList, flow.count);
+    flow.originals = ARENA_ARRAY(function->scratch, CodeList, flow.count);
     flow_revisit(&flow, 0);
     return flow;
 }
@@ -58,8 +58,9 @@ static inline bool flow_next(Flow *flow, uint32_t *block)
 /* A block's code as it was at the first visit, for a pass that rewrites it at each. */
 static inline CodeList flow_original_code(Flow *flow, const MirFunction *function, uint32_t block)
 {
-    if (!bitset_has(flow->saved, block)) flow->originals[block] = function->blocks.items[block].code;
-bitset_add(flow->saved, block);
+    if (!bitset_has(flow->saved, block))
+        flow->originals[block] = function->blocks.items[block].code;
+    bitset_add(flow->saved, block);
     return flow->originals[block];
 }
 

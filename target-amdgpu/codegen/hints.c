@@ -1,8 +1,8 @@
 /* Hints to the instruction issuer, which change only speed.
  *
  * s_clause keeps other waves from coming between neighbouring loads or stores, which then share cache lines.
- * s_delay_alu names the recent result that a vector instruction needs, so that another wave runs while it is on its
- * way. Without it the whole ALU stalls. Neither looks beyond its block. */
+ * s_delay_alu names the recent result that a vector instruction needs, so that another wave runs while it is
+ * on its way. Without it the whole ALU stalls. Neither looks beyond its block. */
 #include "target-amdgpu/codegen/passes.h"
 
 #include "support/bits.h"
@@ -121,7 +121,8 @@ static void visit_code(Hinter *hinter, Code *code)
     }
     code_keep(&hinter->writer, code);
     hinter->salu = (Producer){0};
-    if (is_salu && instruction->dst[0].first != REGISTER_EXEC) remember(&hinter->salu, 1, instruction);
+    if (is_salu && instruction->dst[0].first != REGISTER_EXEC)
+        remember(&hinter->salu, 1, instruction);
     else if (opcode_is(instruction->opcode, ISA_TRANSCENDENTAL))
         remember(hinter->transcendentals, TRANS_REACH, instruction);
     else if (is_valu)

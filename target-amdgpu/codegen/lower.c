@@ -134,11 +134,10 @@ static bool extend_scratch_access(const CodeWriter *writer, const MirInstruction
     Instruction *access = &VECTOR_LAST(&writer->list)->instruction;
     Operand *data = from->kind == MIR_SPILL ? &access->src[SRC_DATA] : &access->dst[0];
 
-    if (data->count > COUNT_OF(wider) ||
-        data->first % mir_alignment(writer->function, BANK_VECTOR, 2))
+    if (data->count > COUNT_OF(wider) || data->first % mir_alignment(writer->function, BANK_VECTOR, 2))
         return false;
     access->opcode = from->kind == MIR_SPILL ? wider[data->count - 1].store : wider[data->count - 1].load;
-data->count++;
+    data->count++;
     return true;
 }
 
@@ -203,8 +202,9 @@ void codegen_lower_copies(MirFunction *function)
 
             origin.instruction.location = instruction->location;
             origin.live_sgprs = instruction->demand[BANK_SCALAR];
-            if (!index || block->predecessors[GRAPH_LOGICAL].count) /* elsewhere the VGPRs stay as they were */
-origin.live_vgprs = instruction->demand[BANK_VECTOR];
+            if (!index ||
+                block->predecessors[GRAPH_LOGICAL].count) /* elsewhere the VGPRs stay as they were */
+                origin.live_vgprs = instruction->demand[BANK_VECTOR];
             lower_instruction(&writer, table, instruction, i ? block->instructions.items[i - 1] : NULL);
         }
         block->code = writer.list;

@@ -58,7 +58,8 @@ static void note_origins(Location *origins, const MirInstruction *instruction)
     FOR_EACH_RESULT (result, instruction)
         FOR_EACH_VALUE (value, result)
             origins[value] = instruction->location;
-    if ((instruction->kind != MIR_PHI && instruction->kind != MIR_COPY) || instruction->operands[0].kind != MIR_VALUE)
+    if ((instruction->kind != MIR_PHI && instruction->kind != MIR_COPY) ||
+        instruction->operands[0].kind != MIR_VALUE)
         return;
     FOR_EACH_SOURCE (source, instruction) {
         if (source->kind == MIR_VALUE && source->value > latest && origins[source->value]) {
@@ -90,7 +91,7 @@ void peak_describe(MirFunction *function)
     ArenaMark mark = arena_mark(function->scratch);
     Peak peak = find_peak(function);
     const bool *is_member = find_members(function, peak);
-const Location *origins = find_origins(function);
+    const Location *origins = find_origins(function);
 
     function->kernel.peak_location =
         function->blocks.items[peak.block].instructions.items[peak.index]->location;

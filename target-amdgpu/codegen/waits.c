@@ -50,8 +50,8 @@ typedef struct Waiter {
     Timeline timelines[TRACKED_COUNTERS];
     unsigned active;     /* the counters with events outstanding */
     unsigned unordered;  /* those of them whose events may complete in any order */
-    Traffic *traffic; /* of the current block */
- PendingList touched; /* every register that may be busy; ages are not kept here */
+    Traffic *traffic;    /* of the current block */
+    PendingList touched; /* every register that may be busy; ages are not kept here */
 } Waiter;
 
 static uint32_t outstanding(const Waiter *waiter, Counter counter)
@@ -138,8 +138,9 @@ static unsigned drained_before(const Waiter *waiter, const Code *code)
     const Instruction *instruction = &code->instruction;
     unsigned counters = code->drain;
 
-if (opcode_is(instruction->opcode, ISA_BRANCHES)) return waiter->traffic->drained_at_end;
-if (!opcode_is_vector_memory(instruction->opcode))
+    if (opcode_is(instruction->opcode, ISA_BRANCHES))
+        return waiter->traffic->drained_at_end;
+    if (!opcode_is_vector_memory(instruction->opcode))
         return counters;
 
     /* A replay would do these twice. */
@@ -175,7 +176,7 @@ static void add_waits(Waiter *waiter, WaitCounts counts)
         if (remaining != NO_WAIT && (!remaining || !(waiter->unordered >> counter & 1)))
             complete(waiter, counter, remaining);
         needed |= remaining != NO_WAIT;
-waiter->traffic->awaited |= (uint8_t)((remaining != NO_WAIT) << counter);
+        waiter->traffic->awaited |= (uint8_t)((remaining != NO_WAIT) << counter);
     }
     for (unsigned i = 0, count = needed ? wait_encode(waiter->target, counts, waits) : 0; i < count; i++) {
         Instruction *added = &code_add(&waiter->writer, waits[i].opcode)->instruction;
@@ -200,7 +201,7 @@ static void issue(Waiter *waiter, const Instruction *instruction, const Register
     Family family = opcode_family(instruction->opcode);
 
     waiter->active |= counters;
-waiter->traffic->issued |= (uint8_t)counters;
+    waiter->traffic->issued |= (uint8_t)counters;
     if (family <= FAMILY_SMEM || family == FAMILY_FLAT)
         waiter->unordered |= counters;
     for (; counters; counters &= counters - 1) {
@@ -353,13 +354,18 @@ static void drop_drains(CodeList *list)
 
 static void visit_block(Waiter *waiter, MirBlock *block, CodeList original)
 {
-    Code last_drain = {.drain = waiter->traffic->drained_at_end};
+    static const Code nowhere = {0};
 
     waiter->writer = code_writer(waiter->writer.function, original.count);
+    waiter->writer.origin = &nowhere;
     for (uint32_t i = 0; i < original.count; i++)
         visit_code(waiter, original.items[i]);
-    if (last_drain.drain)
-        visit_code(waiter, &last_drain); /* finds nothing to do after a branch */
+
+    /* After a branch this finds nothing to do. */
+    WaitCounts counts = wait_for_nothing();
+
+    require_drained(waiter, &counts, waiter->traffic->drained_at_end);
+    add_waits(waiter, counts);
     block->code = waiter->writer.list;
 }
 
@@ -377,7 +383,8 @@ static void place_waits(Waiter *waiter, Flow *flow, Traffic *traffic)
         for (uint32_t i = 0; i < successors->count; i++) {
             uint32_t successor = successors->items[i];
 
-            if (merge_into(waiter, &backlogs[successor], successor <= index) || !flow_has_reached(flow, successor))
+            if (merge_into(waiter, &backlogs[successor], successor <= index) ||
+                !flow_has_reached(flow, successor))
                 flow_revisit(flow, successor);
         }
     }
@@ -428,7 +435,8 @@ void codegen_insert_waits(MirFunction *function)
 
     waiter.has_split_counters = target_has(function->target, FEATURE_SPLIT_COUNTERS);
     for (Counter counter = 0; counter < (Counter)TRACKED_COUNTERS; counter++)
-        waiter.timelines[counter].busy_until = ARENA_ARRAY(function->scratch, uint32_t, REGISTER_V0 + code_vgpr_bound(function) + 1);
+        waiter.timelines[counter].busy_until =
+            ARENA_ARRAY(function->scratch, uint32_t, REGISTER_V0 + code_vgpr_bound(function) + 1);
     place_waits(&waiter, &flow, traffic);
     if (function->optimize && wait_before_loops(function, traffic)) {
         flow_restart(&flow);
