@@ -231,7 +231,11 @@ void object_name_values(Walker *walker, const Object *object, const Ref *values,
     for (uint32_t i = 0; i < count; i++) {
         Location location = dag_node(walker->dag, values[i])->location;
 
-        if (!dag_is_global(walker->dag, values[i]) && location != last)
+        /* The values of a region all have its location, so that cannot tell them apart. */
+        bool has_own_place =
+            !dag_is_global(walker->dag, values[i]) && !op_is(dag_op(walker->dag, values[i]), IS_CONTROL);
+
+        if (has_own_place && location != last)
             VECTOR_PUSH(shader->arena, &shader->names, (ValueName){last = location, *name});
     }
 }

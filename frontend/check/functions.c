@@ -19,9 +19,7 @@ static Parameter check_parameter(Parser *parser, const Declarator *declarator)
     const Type *type = declarator->full.type;
     Parameter parameter = {type, direction_of(qualifiers)};
 
-    qualifiers_allow(parser, qualifiers,
-                     QUALIFIER_RANGE(CONST, INOUT) | VALUE_QUALIFIERS | MEMORY_QUALIFIERS |
-                         QUALIFIER_BIT(FORMAT),
+    qualifiers_allow(parser, qualifiers, QUALIFIER_RANGE(CONST, INOUT) | VALUE_QUALIFIERS | MEMORY_QUALIFIERS,
                      "a parameter");
     if (!check_complete(parser, declarator, false))
         parameter.type = &type_error;
