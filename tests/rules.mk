@@ -37,7 +37,7 @@ $(BUILD)/tools/mutate-waits: LDFLAGS += -Wl,--wrap=runtime_dispatch
 .PHONY: coverage
 coverage:
 	if [ -d build/coverage ]; then find build/coverage -name '*.gcda' -delete; fi
-	$(MAKE) test BUILD=build/coverage CC=gcc CFLAGS='-Og --coverage'
+	$(MAKE) test BUILD=build/coverage CFLAGS='-Og --coverage'
 	tests/coverage build/coverage
 
 # Records the instruction and register counts that the tests hold the compiler to.
