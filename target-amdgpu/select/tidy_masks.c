@@ -186,7 +186,8 @@ bool tidy_remove_dead_scalars(Tidier *tidier)
         tidier->blocks[index].live_in = (ScalarSet){0};
     while (changed) {
         changed = false;
-        for (TidyBlock *block = tidier->blocks + tidier->count; block-- != tidier->blocks;) {
+        for (uint32_t index = tidier->count; index-- > 0;) {
+            TidyBlock *block = &tidier->blocks[index];
             ScalarSet live = walk_back(tidier, block, false);
 
             changed |= live.low != block->live_in.low || live.high != block->live_in.high;
