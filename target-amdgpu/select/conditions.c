@@ -311,9 +311,13 @@ static MirOperand negate_by_bit(Selector *selector, Condition condition, const N
          dag_is_constant(dag, if_clear, node_constant(dag_node(dag, if_set)) ^ UINT32_C(1) << 31));
     if (!opposite)
         return (MirOperand){0};
-    if (!select_is_constant(bit.position, 0))
+    /* A mask serves as well as a shift, and can be paired with another instruction. */
+    unsigned position = bit.position.kind == MIR_CONSTANT ? bit.position.constant % 32 : 0;
+    if (position)
+        bit.word = ALU(selector, V_AND_B32, select_word_constant(UINT32_C(1) << position), bit.word);
+    else if (bit.position.kind != MIR_CONSTANT)
         bit.word = ALU(selector, V_LSHRREV_B32, bit.position, bit.word);
-    return ALU(selector, V_LSHL_ADD_U32, bit.word, select_word_constant(31),
+    return ALU(selector, V_LSHL_ADD_U32, bit.word, select_word_constant(31 - position),
                select_value(selector, if_clear));
 }
 

@@ -37,9 +37,9 @@ void main()
     STORE(20)
     // CHECK-NEXT: v_cmpx; store4; v_cmpx; store12; s_mov_b32 exec, -1; store20;
 #elif CASE == 7 // It is kept where something runs in between.
-    if (x < n) { if (x != 3) STORE(4) STORE(12) }
+    if (x < n) { if (x != 3) STORE(4) LONG(40) }
     STORE(20)
-    // CHECK-NEXT: v_cmpx; s_cbranch_execz .L1; s_mov_b32 s, exec; v_cmpx; store4; s_mov_b32 exec, s; store12; .L1: s_mov_b32 exec, -1; store20;
+    // CHECK-NEXT: v_cmpx; s_cbranch_execz .L1; s_mov_b32 s, exec; v_cmpx; store4; s_mov_b32 exec, s; store40; store48; store56; store64; .L1: s_mov_b32 exec, -1; store20;
 #elif CASE == 8 // Lanes that return are just turned off, and one test serves for two returns.
     if (x >= n) return;
     STORE(60)

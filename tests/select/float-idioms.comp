@@ -41,7 +41,7 @@ void main()
     OUT_FLOAT(float(x >> 12 & 15u));                 // CHECK-NEXT: v_bfe_u32 v, 12, 4; v_cvt_f32_ubyte0 v
 
     // A sign that is taken from one bit, but not from two.
-    f = VF; OUT_FLOAT((V & 8u) != 0u ? -f : f);      // CHECK-NEXT: v_lshrrev_b32 3, v; v_lshl_add_u32 v, 31, v
+    f = VF; OUT_FLOAT((V & 8u) != 0u ? -f : f);      // CHECK-NEXT: v_and_b32 8, v; v_lshl_add_u32 v, 28, v
     f = VF; OUT_FLOAT((V & 9u) != 0u ? -f : f);      // CHECK-NEXT: v_and_b32 v, 9; v_cmp_ne_u32 v, 0; v_cndmask_b32 v, v.neg, s
 
     // Conversions from halves are absorbed, unless they have other or many users.

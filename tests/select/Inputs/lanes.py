@@ -110,7 +110,10 @@ class Program:
         choice = self.random.random()
         if depth == 0 and choice < 0.5:
             return apply(kind + "(int({} & 7u) - 3)", lambda x: (x & 7) - 3, self.leaf(uniform))
-        if depth == 0:  # 1, 2 or 4 as a half float
+        if depth == 0 and choice < 0.65:  # the same field of three bytes
+            return apply(kind + "(float({0} >> 4 & 3u) - max(float({0} >> 12 & 3u), float({0} >> 28 & 3u)))",
+                         lambda x: (x >> 4 & 3) - max(x >> 12 & 3, x >> 28 & 3), self.leaf(uniform))
+        if depth == 0:  # 2 or 4 as a half float
             shift, member = self.pick([(0, "x"), (16, "y")])
             return apply(f"{kind}(unpackFloat2x16(({{}} & 0x84008400u) | 0x40004000u).{member})",
                          lambda x: (4 if x >> shift & 0x400 else 2) * (-1 if x >> shift & 0x8000 else 1),
@@ -120,7 +123,11 @@ class Program:
         result = apply(*self.pick(FLOATS), left, right)
         if choice < 0.15:
             result = apply(f"clamp({{}}, {inner}(0), {inner}(1))", lambda x: min(max(x, 0), 1), result)
-        elif choice < 0.3:
+        elif choice < 0.25:
+            bit = self.pick([0, 3, 31])
+            result = apply(f"((({{1}} >> {bit}) & 1u) != 0u ? -{{0}} : {{0}})",
+                           lambda x, y: -x if y >> bit & 1 else x, result, self.leaf(uniform))
+        elif choice < 0.4:
             result = apply("unpackFloat2x16(packFloat2x16(f16vec2({}, {})) ^ (x & 0u)).y", lambda x, y: y,
                            left, result)
         return apply(kind + "({})", lambda x: x, result)
