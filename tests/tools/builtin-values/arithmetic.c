@@ -310,6 +310,13 @@ static Real saturate(const Question *q, Real value)
     TO_FLOAT(X, float16_t) TO_FLOAT(X, float) TO_FLOAT(X, double)                                           \
     TO_INTEGER(X, int8_t) TO_INTEGER(X, int16_t) TO_INTEGER(X, int) TO_INTEGER(X, int64_t)                  \
     TO_INTEGER(X, uint8_t) TO_INTEGER(X, uint16_t) TO_INTEGER(X, uint) TO_INTEGER(X, uint64_t)              \
+    X(through_half, "S(float16_t(a))", "S S", FLOATS, true,                                                 \
+      decode(SCALAR_FLOAT16, encode(SCALAR_FLOAT16, a)), 0)                                                 \
+    X(through_float, "S(float(a))", "S S", ONLY(DOUBLE) | ONLY(INT), fabsl(a) < 1e9, (float)a, 0)           \
+    X(through_int, "S(int(a))", "S S", FLOATS, fabsl(a) < 1e9, truncl(a), 0)                                \
+    X(not_less, "not(lessThan(a, b))", "B V V", FLOATS, true, !(a < b), 0)                                  \
+    X(unless_less, "a < b ? S(1) : S(2)", "S S S", FLOATS, true, a < b ? 1 : 2, 0)                          \
+    X(unless_at_least, "!(a >= b) && !(a == b)", "bool S S", FLOATS, true, !(a >= b) && !(a == b), 0)       \
     X(expect, "(assumeEXT(true), expectEXT(a, b))", "T T T", INTEGERS | ONLY(BOOL), true, a, 0)             \
     REINTERPRET(X, floatBitsToInt, "N T", FLOAT)                                                            \
     REINTERPRET(X, intBitsToFloat, "vec2 ivec2", INT)                                                       \
