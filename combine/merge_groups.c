@@ -83,6 +83,17 @@ static bool conflicts(Group *group, const Node *node, const Access *access)
     return !op_is(node->op, IS_MEMORY_WRITE) && touches_written(group, access);
 }
 
+/* Earlier stores that are still in a group may yet move down, past where a new group of loads stands. */
+static void note_pending_stores(const Grouper *grouper, Group *loads)
+{
+    for (const Group *stores = grouper->groups; stores < loads; stores++) {
+        if (op_is_family_store(stores->family) && same_root(&stores->place, &loads->place)) {
+            loads->written_start = MIN(loads->written_start, stores->written_start);
+            loads->written_end = MAX(loads->written_end, stores->written_end);
+        }
+    }
+}
+
 static void join_group(Grouper *grouper, Ref ref, Op family, const Access *access)
 {
     uint32_t index = grouper->count;
@@ -103,6 +114,8 @@ static void join_group(Grouper *grouper, Ref ref, Op family, const Access *acces
         grouper->groups[index].members.count = 0;
         grouper->groups[index].written_start = INT64_MAX;
         grouper->groups[index].written_end = INT64_MIN;
+        if (op_is_family_load(family))
+            note_pending_stores(grouper, &grouper->groups[index]);
     }
     VECTOR_PUSH(grouper->plan.arena, &grouper->groups[index].members,
                 (Member){ref, access->constant, access->bytes, 0});

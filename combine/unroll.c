@@ -14,12 +14,15 @@ enum {
     MOST_NODES = 700,
     MOST_ARRAY_TRIPS = 256,
     MOST_ARRAY_NODES = 12000,
+    MOST_BOUNDED_TRIPS = 4096,     /* of a loop that has other exits than its counter's */
+    LIKELY_TRIPS = 16,             /* of one whose bound is an outer counter */
     MOST_VISITS = 4 * LIMIT_NODES, /* bodies that fold to nothing take time too */
 };
 
 typedef struct LoopFacts {
     uint32_t weight; /* of the body, with the loops inside unrolled as they are likely to be */
     bool indexes_array;
+    bool tests_counters; /* directly in its body */
     bool is_unrolled;
 } LoopFacts;
 
@@ -27,6 +30,9 @@ typedef struct Unroller {
     Rewrite rewrite;
     TripCounter *counter;
     LoopFacts *loops; /* by region */
+
+    /* The outermost loop that is being unrolled unasked, and the size from which those in it stay loops. */
+    Ref nest_start, nest_end, nest_limit;
 } Unroller;
 
 static uint32_t trip_limit(const LoopFacts *facts, uint16_t hints)
@@ -66,6 +72,7 @@ static void weigh_loops(Unroller *unroller)
 
         folds[ref] = will_fold(in, folds, ref);
         if (dag_opens_region(in, ref)) {
+            facts->tests_counters |= node->op == OP_IF && folds[node->arg[0]];
             current = node->immediate;
         } else if (node->op == OP_END) {
             const RegionInfo *region = dag_region(in, current);
@@ -75,6 +82,8 @@ static void weigh_loops(Unroller *unroller)
                                                           MIN(limit, (uint32_t)MOST_ARRAY_TRIPS))
                                             : 1;
 
+            if (trips == TRIPS_UNKNOWN && facts->tests_counters)
+                trips = MIN(limit, (uint32_t)LIKELY_TRIPS);
             outer->weight =
                 (uint32_t)MIN(outer->weight + (uint64_t)facts->weight * (trips <= limit ? trips : 1) + 1,
                               (uint64_t)LIMIT_NODES);
@@ -105,34 +114,51 @@ static uint32_t exits_within(const Dag *dag, const RegionInfo *loop)
     return count;
 }
 
+static void explain_refusal(const Dag *dag, const Node *loop, uint32_t trips, uint32_t limit)
+{
+    Remarks *remarks = dag->shader->remarks;
+
+    if (trips == TRIPS_UNKNOWN)
+        remark(remarks, REMARK_NOT_UNROLLED, loop->location,
+               "loop not unrolled: its number of turns is not a constant");
+    else if (loop->flags & HINT_KEEP_LOOP)
+        remark(remarks, REMARK_NOT_UNROLLED, loop->location, "loop not unrolled: its attribute says so");
+    else
+        remark(remarks, REMARK_NOT_UNROLLED, loop->location,
+               "loop not unrolled: it has more than %u turns, the most %s", limit,
+               loop->flags & HINT_UNROLL ? "for one that can end early"
+                                         : "for a body of its size; [[unroll]] would force it");
+}
+
 static bool should_unroll(Unroller *unroller, Ref ref)
 {
     const Dag *in = unroller->rewrite.in;
     const Node *node = dag_node(in, ref);
     const RegionInfo *loop = dag_region_of(in, ref);
     uint32_t limit = trip_limit(&unroller->loops[node->immediate], node->flags);
+    bool is_asked = node->flags & HINT_UNROLL,
+         is_nested = ref < unroller->nest_end && ref > unroller->nest_start;
+    bool must_unroll = is_asked && exits_within(in, loop) <= 1;
 
     if (!loop->repeat)
         return false;
+    if (is_asked && !must_unroll)
+        limit = MIN(limit, (uint32_t)MOST_BOUNDED_TRIPS);
+    if (!is_asked && is_nested && dag_end(unroller->rewrite.out) > unroller->nest_limit)
+        limit = 1;
 
     uint32_t trips = count_trips(unroller->counter, loop, limit);
 
-    if (trips <= limit)
-        return true;
-    if (trips == TRIPS_UNKNOWN || ((node->flags & HINT_UNROLL) && exits_within(in, loop) > 1))
-        remark(in->shader->remarks, REMARK_NOT_UNROLLED, node->location,
-               "loop not unrolled: its number of turns is not a constant");
-    else if (node->flags & HINT_UNROLL)
+    if (trips > limit && trips != TRIPS_UNKNOWN && must_unroll)
         refuse(&unroller->rewrite);
-    else if (node->flags & HINT_KEEP_LOOP)
-        remark(in->shader->remarks, REMARK_NOT_UNROLLED, node->location,
-               "loop not unrolled: its attribute says so");
-    else
-        remark(in->shader->remarks, REMARK_NOT_UNROLLED, node->location,
-               "loop not unrolled: it has more than %u turns, the most for a body of its size; [[unroll]] "
-               "would force it",
-               limit);
-    return false;
+    if (trips > limit) {
+        explain_refusal(in, node, trips, limit);
+    } else if (!is_asked && !is_nested) {
+        unroller->nest_start = ref;
+        unroller->nest_end = loop->end;
+        unroller->nest_limit = dag_end(unroller->rewrite.out) + 2 * MOST_ARRAY_NODES;
+    }
+    return trips <= limit;
 }
 
 /* Gives the parameters the values that a LOOP or a CONTINUE has for them. */

@@ -71,12 +71,14 @@ static inline void visit(Marker *marker, Ref ref, const Node *node)
             use(marker, operands.items[index]);
 }
 
-/* A loop that nothing leaves is kept, so that a shader which hangs as written also hangs as compiled. */
+/* A loop that nothing leaves is kept, so that a shader which hangs as written also hangs as compiled.
+ * So is a coherent load: a loop around one may be waiting for another wave. */
 static bool is_root(const Dag *dag, const Node *node)
 {
     if (node->op == OP_LOOP)
         return dag_region(dag, node->immediate)->exit_count == 0;
-    return node_has_effect(node) || (dag->shader->sanitize && op_is(node->op, IS_MEMORY_READ));
+    return node_has_effect(node) || (op_is(node->op, IS_MEMORY_READ) &&
+                                     (dag->shader->sanitize || node_scope(node) != SCOPE_INVOCATION));
 }
 
 uint32_t *dag_count_uses(const Dag *dag, Arena *arena)

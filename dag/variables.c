@@ -42,6 +42,7 @@ struct Variables {
     VECTOR(Change) trail;
     VECTOR(Frame) frames; /* those past `depth` are kept for their memory */
     uint32_t depth, arm_count;
+    uint64_t noted; /* entries of the trail that exits have gone through */
     VECTOR(Variable) merged;
     VECTOR(Ref) values;
     Ref undefined[VALUE_TYPE_COUNT];
@@ -165,6 +166,10 @@ void variables_exit(Variables *variables, Region region)
         return;
     while (frame->region != region)
         frame--;
+    variables->noted += variables->trail.count - frame->trail_start;
+    if (frame->changes.count > LIMIT_NODES || variables->noted > (uint64_t)64 * LIMIT_NODES)
+        diagnose_fatal(variables->dag->shader->diagnostics, variables->dag->location,
+                       "the shader is too large: over %d values cross its branches", LIMIT_NODES);
     for (uint32_t index = frame->trail_start; index < variables->trail.count; index++) {
         Variable variable = variables->trail.items[index].variable;
 

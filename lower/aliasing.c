@@ -81,14 +81,20 @@ static void explain_divergence(const Lowering *lowering, Ref ref)
     const Shader *shader = lowering->shader;
     const Ref *causes = lowering->divergence.cause;
     uint32_t line = sources_place(shader->diagnostics->sources, dag_node(in, ref)->location).line;
+    Ref source = ref;
 
-    for (unsigned shown = 0, steps = 0; causes[ref] != ref && steps < LIMIT_NESTING; steps++) {
+    for (unsigned steps = 0; causes[source] != source && steps < LIMIT_NESTING; steps++)
+        source = causes[source];
+
+    uint32_t source_line = sources_place(shader->diagnostics->sources, dag_node(in, source)->location).line;
+
+    for (unsigned shown = 0; ref != source;) {
         ref = causes[ref];
 
         Location location = dag_node(in, ref)->location;
         uint32_t next_line = sources_place(shader->diagnostics->sources, location).line;
 
-        if (causes[ref] != ref && next_line != line && shown++ < LONGEST_EXPLANATION)
+        if (next_line != line && next_line != source_line && shown++ < LONGEST_EXPLANATION)
             remark(shader->remarks, REMARK_BECAUSE, location,
                    dag_op(in, ref) == OP_RESULT
                        ? "through a value that leaves a divergent branch or loop here"

@@ -45,6 +45,14 @@ void main()
     // TRIANGLE-NOT: LOOP
     // TRIANGLE-COUNT-6: = LOAD
     // TRIANGLE-NOT: {{LOAD|LOOP}}
+#elif defined(PYRAMID)
+    for (uint a = 0; a < 32; a++)
+        for (uint b = 0; b < a; b++)
+            for (uint c = 0; c < b; c++)
+                for (uint d = 0; d < c; d++)
+                    for (uint e = 0; e < d; e++)
+                        sum += source[id + e];
+    // PYRAMID-COUNT-5: LOOP
 #elif defined(BOUNDED)
     [[unroll]] for (uint i = 0; i < 3 && source[i] != id; i++) {
         if (i > 4000000000u)

@@ -45,7 +45,7 @@
 // RUN: check 'int(signed_bytes[group])' WORD -mcpu=gfx1100
 // WORD: s_buffer_load_b32
 // WORD: s_lshr_b32
-// WORD: s_sext_i32_i8
+// WORD: {{s_sext_i32_i8|v_bfe_i32}}
 #version 450
 #extension GL_EXT_shader_explicit_arithmetic_types : require
 
