@@ -27,15 +27,3 @@ int32_t device_nearest(const Device *device, uint64_t address)
 
     return index < device->allocations.count ? (int32_t)index : -1;
 }
-
-Allocation *device_find(const Device *device, uint64_t address, uint64_t size)
-{
-    int32_t index = device_nearest(device, address);
-
-    if (index < 0)
-        return NULL;
-
-    Allocation *allocation = device->allocations.items[index];
-
-    return allocation_holds(allocation, address, size) ? allocation : NULL;
-}

@@ -29,9 +29,6 @@ typedef struct Device {
 /* Zero-filled; the name is copied. NULL past either limit above. */
 Allocation *device_allocate(Device *device, const char *name, uint64_t size);
 
-/* The allocation that holds all `size` bytes at `address`, or NULL. */
-Allocation *device_find(const Device *device, uint64_t address, uint64_t size);
-
 /* The index of the only allocation that `address` can belong to, or have strayed from; else -1. */
 int32_t device_nearest(const Device *device, uint64_t address);
 

@@ -37,8 +37,8 @@ typedef struct Launch {
 } Launch;
 
 typedef struct Worker {
+    Escape escape; /* large and cold, so it keeps neighbouring workers off one cache line */
     Launch *launch;
-    Escape escape;
     Arena arena;
     Step **steps; /* for each word of the code */
     Findings findings;
