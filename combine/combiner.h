@@ -104,7 +104,7 @@ static inline bool match_with_constant(const Combiner *combiner, Ref ref, Op op,
 /* An existing value, simpler if possible, that equals the B32 `value` in the `wanted` bits. */
 Ref strip_unwanted_bits(Combiner *combiner, Ref value, uint32_t wanted);
 
-/* Rules that more than one table names. */
+/* Rules that stand in another file than a table which names them. */
 Ref shift_offset_right(Combiner *combiner, const Node *node);
 Ref regroup_by_rank(Combiner *combiner, const Node *node);
 

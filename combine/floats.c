@@ -281,7 +281,6 @@ const Rule float_rules[] = {
     {OP_FMUL, OP_FMA, multiply_by_zero},
     {OP_FMUL, OP_FMA, multiply_constants},
     {OP_FMUL, OP_FMUL, multiply_by_sign},
-    {OP_FMUL, OP_FMUL, regroup_by_rank},
     {OP_FADD, OP_FADD, contract},
     {OP_FADD, OP_FADD, extend_chain},
     {OP_FMIN, OP_FMIN, clamp_to_unit},

@@ -61,10 +61,20 @@ static uint32_t scalar_size(const Division *division, uint32_t start, uint32_t s
     return size == span || is_in_arguments || division->family == OP_SBUFFER_LOAD ? size : 0;
 }
 
+/* As far as can be told: whether the members add the same constant to their index. */
+static bool is_one_element(const Division *division, Piece piece)
+{
+    const Node *first = dag_node(division->plan->dag, division->members[piece.first].ref);
+    const Node *last = dag_node(division->plan->dag, division->members[piece.first + piece.count - 1].ref);
+
+    return first->arg[1] == last->arg[1] && first->flags == last->flags;
+}
+
 /* A shader may read data[i] and data[i + 1] with one of them out of bounds, and the other must not suffer.
  * It would if the offset wrapped around between them, or if they shared a dword that the buffer ends in. */
-static bool keeps_bounds(const Division *division, uint32_t start, uint32_t span, bool is_narrow)
+static bool keeps_bounds(const Division *division, Piece piece, bool is_narrow)
 {
+    uint32_t start = division->members[piece.first].constant, span = piece.bytes;
     bool is_lone = division->place.flags & ACCESS_LONE;
     bool may_wrap = start % division->root_alignment + span > division->root_alignment &&
                     (uint64_t)division->root_maximum + start + span - 1 > UINT32_MAX;
@@ -72,7 +82,7 @@ static bool keeps_bounds(const Division *division, uint32_t start, uint32_t span
     if (division->place.space != SPACE_GLOBAL ||
         dag_type(division->plan->dag, division->place.base) != VALUE_PTR128)
         return true;
-    if (may_wrap && (is_lone || start > INT32_MAX))
+    if (may_wrap && (is_lone || start > INT32_MAX || (!is_narrow && !is_one_element(division, piece))))
         return false;
     return !is_lone || !is_narrow || alignment_at(division, start) >= MIN(span, 4U);
 }
@@ -115,7 +125,7 @@ static Piece longest_piece(const Division *division, uint32_t first)
 
         uint32_t size = legal_size(division, start, span);
 
-        if (size && keeps_bounds(division, start, span, narrow) &&
+        if (size && keeps_bounds(division, (Piece){first, next + 1 - first, span}, narrow) &&
             (!is_scalar || !narrow || narrow >= FEWEST_NARROW_SCALARS))
             best = (Piece){first, next + 1 - first, size};
     }

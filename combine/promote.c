@@ -13,7 +13,11 @@
 #include "dag/variables.h"
 #include "support/map.h"
 
-enum { LARGEST_INDEXED_BYTES = 256, LARGEST_ARRAY_BYTES = 16 << 10 };
+enum {
+    LARGEST_INDEXED_BYTES = 256,
+    LARGEST_ARRAY_BYTES = 16 << 10,
+    MOST_CHOICES = 10000, /* elements that all the indexed accesses of one array can reach */
+};
 
 /* The elements that an access can reach: `count` of them, `stride` bytes apart, from its immediate on. */
 typedef struct Reach {
@@ -92,11 +96,27 @@ static Variable element(Promoter *promoter, const Node *access, Reach reach, uin
     return *element_slot(promoter, access, reach, position) - 1;
 }
 
+/* Why an access keeps its array in memory, or NULL. `choices` counts the SELECTs that the array would take.
+ */
+static const char *objection(Promoter *promoter, const Node *access, uint32_t size, uint32_t *choices)
+{
+    bool is_indexed = dag_op(promoter->rewrite.in, access->arg[1]) != OP_CONSTANT;
+    uint32_t limit = is_indexed ? LARGEST_INDEXED_BYTES : LARGEST_ARRAY_BYTES;
+
+    if (size > limit)
+        return string_format(promoter->rewrite.scratch, "it has %u bytes, and %u is the most for registers%s",
+                             size, limit, is_indexed ? " when an index is not constant" : "");
+    *choices += is_indexed ? reach_of(promoter, access).count : 0;
+    return *choices > MOST_CHOICES ? "too many of its accesses would have to choose among its elements"
+                                   : NULL;
+}
+
 static bool choose_arrays(Promoter *promoter)
 {
     const Dag *in = promoter->rewrite.in;
     const Shader *shader = in->shader;
     bool *stays = ARENA_ARRAY(promoter->rewrite.scratch, bool, shader->storage.count), any = false;
+    uint32_t *choices = ARENA_ARRAY(promoter->rewrite.scratch, uint32_t, shader->storage.count);
 
     for (Ref ref = FIRST_REF; ref < dag_end(in); ref++) {
         const Node *node = dag_node(in, ref);
@@ -104,19 +124,17 @@ static bool choose_arrays(Promoter *promoter)
         if (!promoter->rewrite.uses[ref] || !is_local_access(in, node) || stays[storage_of(in, node)])
             continue;
 
-        const Storage *storage = &shader->storage.items[storage_of(in, node)];
-        bool is_indexed = dag_op(in, node->arg[1]) != OP_CONSTANT;
-        uint32_t limit = is_indexed ? LARGEST_INDEXED_BYTES : LARGEST_ARRAY_BYTES;
+        uint32_t index = storage_of(in, node);
+        const Storage *storage = &shader->storage.items[index];
+        const char *reason = objection(promoter, node, storage->size, &choices[index]);
 
-        stays[storage_of(in, node)] = storage->size > limit;
-        promoter->is_promoted[storage_of(in, node)] = storage->size <= limit;
-        if (storage->size > limit) {
-            remark(shader->remarks, REMARK_SCRATCH, storage->location,
-                   "'%s' is in scratch memory: it has %u bytes, and %u is the most for registers%s",
-                   storage->name, storage->size, limit, is_indexed ? " when an index is not constant" : "");
-            if (is_indexed)
-                remark(shader->remarks, REMARK_BECAUSE, node->location, "this index is not constant");
-        }
+        stays[index] = reason != NULL;
+        promoter->is_promoted[index] = !reason;
+        if (reason)
+            remark(shader->remarks, REMARK_SCRATCH, storage->location, "'%s' is in scratch memory: %s",
+                   storage->name, reason);
+        if (reason && dag_op(in, node->arg[1]) != OP_CONSTANT)
+            remark(shader->remarks, REMARK_BECAUSE, node->location, "this index is not constant");
     }
     for (uint32_t index = 0; index < shader->storage.count; index++)
         any |= promoter->is_promoted[index];
@@ -298,9 +316,9 @@ bool promote_arrays(Dag *out, const Dag *in, Arena *scratch)
     Promoter promoter = {.rewrite = rewrite_begin(out, in, scratch),
                          .is_promoted = ARENA_ARRAY(scratch, bool, in->shader->storage.count)};
 
+    promoter.known = (KnownBitsCache){.dag = in, .arena = scratch};
     if (!choose_arrays(&promoter))
         return false;
-    promoter.known = (KnownBitsCache){.dag = in, .arena = scratch};
     promoter.variables = variables_new(out, scratch);
     promoter.first_variable = ARENA_ARRAY(scratch, Variable, in->regions.count);
     declare_elements(&promoter);

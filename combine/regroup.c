@@ -1,8 +1,8 @@
 /* Rules that regroup sums and products, so that the operands which change least are combined first.
  *
  * That part then runs on the scalar unit or outside the loop, and is often shared: in `i * height * width`,
- * `height * width` is. Exact for integers; inexact for floats. The inner node is always of a lower rank than
- * the one that it replaces, so the rules cannot cycle. */
+ * `height * width` is. Floats are left alone: a partial product can overflow where the whole does not. The
+ * inner node is always of a lower rank than the one that it replaces, so the rules cannot cycle. */
 #include "combine/combiner.h"
 
 /* A rank is twice the depth of the loop in which a value changes, plus one if it is divergent. */
@@ -52,10 +52,10 @@ Ref regroup_by_rank(Combiner *combiner, const Node *node)
 {
     Op op = node->op == OP_ISUB ? OP_IADD : (Op)node->op;
 
-    for (unsigned side = 0; side < 2 && node->flags == 0 && combiner->is_ranked; side++) {
+    for (unsigned side = 0; side < 2 && combiner->is_ranked; side++) {
         Node inner = node_at(combiner, node->arg[side]);
 
-        if ((inner.op != op && !(op == OP_IADD && inner.op == OP_ISUB)) || inner.flags != 0 ||
+        if ((inner.op != op && !(op == OP_IADD && inner.op == OP_ISUB)) ||
             !is_single_use(combiner, node->arg[side]))
             continue;
 

@@ -93,7 +93,7 @@ static void weigh_loops(Unroller *unroller)
             facts->weight += node->op != OP_SELECT || !folds[node->arg[0]];
             facts->indexes_array |= op_is_between(node->op, OP_LOAD, OP_STORE) &&
                                     dag_op(in, node->arg[0]) == OP_LOCAL_VARIABLE &&
-                                    dag_op(in, node->arg[1]) != OP_CONSTANT;
+                                    dag_op(in, node->arg[1]) != OP_CONSTANT && folds[node->arg[1]];
         }
     }
 }

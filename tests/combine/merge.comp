@@ -11,6 +11,7 @@ layout(binding = 0) readonly buffer Source { uint source[]; };
 layout(binding = 1) buffer Result { uint result[]; };
 layout(push_constant) uniform Parameters { uint count, scale; };
 layout(binding = 2) readonly buffer Halves { float16_t halves[]; };
+layout(binding = 3) readonly buffer Quads { uvec4 quads[]; };
 shared uint tile[1024];
 
 void main()
@@ -26,6 +27,10 @@ void main()
 
     sum = source[i] + source[i + 1]; // with i = -1, the second is in bounds
     // MAY_WRAP-COUNT-3: BUFFER_LOAD.i32
+#elif defined(ELEMENTS)
+    sum = quads[count].x + quads[count].w + quads[count + 1].x; // likewise
+    // ELEMENTS: SBUFFER_LOAD.i128
+    // ELEMENTS: SBUFFER_LOAD.i32
 #elif defined(HALVES)
     sum = uint(halves[2 * id] * halves[2 * id + 1]);
     // HALVES: BUFFER_LOAD.i32

@@ -53,6 +53,13 @@ void main()
                     for (uint e = 0; e < d; e++)
                         sum += source[id + e];
     // PYRAMID-COUNT-5: LOOP
+#elif defined(HISTOGRAM)
+    uint counts[64];
+
+    for (uint i = 0; i < 256; i++)
+        counts[source[i] & 63]++;
+    sum = counts[id];
+    // HISTOGRAM: LOOP
 #elif defined(BOUNDED)
     [[unroll]] for (uint i = 0; i < 3 && source[i] != id; i++) {
         if (i > 4000000000u)

@@ -292,6 +292,7 @@ Test(rules, floats)
         {"FNEG(FABS(x))", NULL},
         {"RCP(SQRT(x))", "RSQ(x)"},
         {"RCP!(SQRT(x))", NULL},
+        {"FMUL(FMUL(LANE_ID(), GROUP_ID()), GROUP_ID:1())", NULL},
         {"FLOOR(CEIL(x)); TRUNC(SIGNED_TO_FLOAT(y))", "CEIL(x); SIGNED_TO_FLOAT(y)"},
         {"FLOOR(FRACT(x))", NULL},
         {"FLOAT_TO_FLOAT.16(SELECT(c, FNEG(FLOAT_TO_FLOAT(h)), FLOAT_TO_FLOAT(g)))", "SELECT(c, FNEG(h), g)"},
