@@ -251,7 +251,7 @@ static Ref decided_by_range(Combiner *combiner, const Node *node)
     KnownBits b = known_of(combiner, node->arg[1]);
     bool wants_larger = node->op == OP_UMAX || node->op == OP_SMAX;
 
-    if (node->op >= OP_SMIN && !(known_non_negative(a) && known_non_negative(b)))
+    if (op_is_between(node->op, OP_SMIN, OP_SMAX) && !(known_non_negative(a) && known_non_negative(b)))
         return NO_MATCH;
     if (a.maximum <= b.ones)
         return node->arg[wants_larger];

@@ -33,7 +33,7 @@ static bool match_field(const Dag *dag, const Node *node, Field *field)
     field->width = 32 - field->offset;
     if (node->op == OP_SRL || node->op == OP_SRA)
         return true;
-    if (node->op < OP_UBFE || !match_constant(dag, node->arg[2], &c) || (c & 31) == 0)
+    if (!op_is_between(node->op, OP_UBFE, OP_SBFE) || !match_constant(dag, node->arg[2], &c) || (c & 31) == 0)
         return false;
     field->width = MIN(field->width, (unsigned)c & 31);
     return true;
@@ -287,11 +287,7 @@ static Ref extend_half(Combiner *combiner, const Node *node)
 {
     Node half = node_at(combiner, node->arg[0]);
 
-    if (half.op != OP_EXTRACT)
-        return NO_MATCH;
-    return combine_with_constant(combiner, OP_SRL,
-                                 dag_extract(combiner->dag, VALUE_B32, half.arg[0], half.immediate & ~31U),
-                                 half.immediate & 31);
+    return half.op == OP_EXTRACT ? dag_word_from_bit(combiner->dag, half.arg[0], half.immediate) : NO_MATCH;
 }
 
 /* One word of a 64-bit result that nothing else uses is computed alone. */

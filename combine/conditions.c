@@ -64,7 +64,7 @@ static Ref compare_ranges(Combiner *combiner, const Node *node)
 
         return differ ? dag_truth(combiner->dag, node->op == OP_INE) : NO_MATCH;
     }
-    if (node->op >= OP_SLT && !(known_non_negative(a) && known_non_negative(b)))
+    if (op_is_between(node->op, OP_SLT, OP_SLE) && !(known_non_negative(a) && known_non_negative(b)))
         return NO_MATCH;
 
     uint64_t allowed = node->op == OP_ULE || node->op == OP_SLE;
@@ -166,6 +166,7 @@ static Ref choose_truth(Combiner *combiner, const Node *node)
 /* a < b ? a : b  ->  min(a, b) */
 static Ref choose_extreme(Combiner *combiner, const Node *node)
 {
+    static const Op extremes[2][2] = {{OP_UMIN, OP_UMAX}, {OP_SMIN, OP_SMAX}};
     Node test = node_at(combiner, node->arg[0]);
     bool picks_lesser = node->arg[1] == test.arg[0] && node->arg[2] == test.arg[1];
     bool picks_greater = node->arg[1] == test.arg[1] && node->arg[2] == test.arg[0];
@@ -173,7 +174,7 @@ static Ref choose_extreme(Combiner *combiner, const Node *node)
     if (node->type != VALUE_B32 || !op_is_between(test.op, OP_ULT, OP_SLE) ||
         !(picks_lesser || picks_greater))
         return NO_MATCH;
-    return combine_binary(combiner, (Op)((test.op >= OP_SLT ? OP_SMIN : OP_UMIN) + picks_greater),
+    return combine_binary(combiner, extremes[op_is_between(test.op, OP_SLT, OP_SLE)][picks_greater],
                           test.arg[0], test.arg[1]);
 }
 

@@ -17,14 +17,14 @@ enum {
     PAIR_STRIDE = 64,
 };
 
-typedef struct Division {
+typedef struct Splitter {
     MergePlan *plan;
     Op family;
     Access place;
     uint32_t root_alignment, root_maximum;
     Member *members;
     uint32_t count;
-} Division;
+} Splitter;
 
 /* A run of members, merged or alone. */
 typedef struct Piece {
@@ -40,78 +40,78 @@ static int compare_members(const void *left, const void *right)
     return a->ref < b->ref ? -1 : a->ref > b->ref;
 }
 
-static uint32_t alignment_at(const Division *division, uint32_t constant)
+static uint32_t alignment_at(const Splitter *splitter, uint32_t constant)
 {
-    return UINT32_C(1) << trailing_zeros(division->root_alignment | constant);
+    return UINT32_C(1) << trailing_zeros(splitter->root_alignment | constant);
 }
 
 /* A scalar load may read further than asked, if that cannot fault. */
-static uint32_t scalar_size(const Division *division, uint32_t start, uint32_t span)
+static uint32_t scalar_size(const Splitter *splitter, uint32_t start, uint32_t span)
 {
-    const Dag *dag = division->plan->dag;
+    const Dag *dag = splitter->plan->dag;
     const Interface *interface = &dag->shader->interface;
     uint32_t size =
         span == 12 && dag->shader->target.scalar_subword_loads ? span : UINT32_C(1) << bit_length(span - 1);
-    bool is_in_arguments = dag_op(dag, division->place.base) == OP_ARGUMENTS && !division->place.root &&
+    bool is_in_arguments = dag_op(dag, splitter->place.base) == OP_ARGUMENTS && !splitter->place.root &&
                            start + size <= (interface->uses_group_count ? interface->argument_bytes
                                                                         : interface->group_count_offset);
 
     if (span % 4 != 0 || size - span > LARGEST_SCALAR_GAP)
         return 0;
-    return size == span || is_in_arguments || division->family == OP_SBUFFER_LOAD ? size : 0;
+    return size == span || is_in_arguments || splitter->family == OP_SBUFFER_LOAD ? size : 0;
 }
 
 /* As far as can be told: whether the members add the same constant to their index. */
-static bool is_one_element(const Division *division, Piece piece)
+static bool is_one_element(const Splitter *splitter, Piece piece)
 {
-    const Node *first = dag_node(division->plan->dag, division->members[piece.first].ref);
-    const Node *last = dag_node(division->plan->dag, division->members[piece.first + piece.count - 1].ref);
+    const Node *first = dag_node(splitter->plan->dag, splitter->members[piece.first].ref);
+    const Node *last = dag_node(splitter->plan->dag, splitter->members[piece.first + piece.count - 1].ref);
 
     return first->arg[1] == last->arg[1] && first->flags == last->flags;
 }
 
 /* A shader may read data[i] and data[i + 1] with one of them out of bounds, and the other must not suffer.
  * It would if the offset wrapped around between them, or if they shared a dword that the buffer ends in. */
-static bool keeps_bounds(const Division *division, Piece piece, bool is_narrow)
+static bool keeps_bounds(const Splitter *splitter, Piece piece, bool is_narrow)
 {
-    uint32_t start = division->members[piece.first].constant, span = piece.bytes;
-    bool is_lone = division->place.flags & ACCESS_LONE;
-    bool may_wrap = start % division->root_alignment + span > division->root_alignment &&
-                    (uint64_t)division->root_maximum + start + span - 1 > UINT32_MAX;
+    uint32_t start = splitter->members[piece.first].constant, span = piece.bytes;
+    bool is_lone = splitter->place.flags & ACCESS_LONE;
+    bool may_wrap = start % splitter->root_alignment + span > splitter->root_alignment &&
+                    (uint64_t)splitter->root_maximum + start + span - 1 > UINT32_MAX;
 
-    if (division->place.space != SPACE_GLOBAL ||
-        dag_type(division->plan->dag, division->place.base) != VALUE_PTR128)
+    if (splitter->place.space != SPACE_GLOBAL ||
+        dag_type(splitter->plan->dag, splitter->place.base) != VALUE_PTR128)
         return true;
-    if (may_wrap && (is_lone || start > INT32_MAX || (!is_narrow && !is_one_element(division, piece))))
+    if (may_wrap && (is_lone || start > INT32_MAX || (!is_narrow && !is_one_element(splitter, piece))))
         return false;
-    return !is_lone || !is_narrow || alignment_at(division, start) >= MIN(span, 4U);
+    return !is_lone || !is_narrow || alignment_at(splitter, start) >= MIN(span, 4U);
 }
 
 /* The size of one access for `span` bytes from `start`, or 0 if there is none. */
-static uint32_t legal_size(const Division *division, uint32_t start, uint32_t span)
+static uint32_t legal_size(const Splitter *splitter, uint32_t start, uint32_t span)
 {
-    uint32_t whole = UINT32_C(1) << bit_length(span - 1), alignment = alignment_at(division, start);
+    uint32_t whole = UINT32_C(1) << bit_length(span - 1), alignment = alignment_at(splitter, start);
 
-    if (op_is_scalar_load(division->family))
-        return scalar_size(division, start, span);
+    if (op_is_scalar_load(splitter->family))
+        return scalar_size(splitter, start, span);
     if (span != 2 && span % 4 != 0)
         return 0;
-    if (division->place.space == SPACE_GLOBAL)
+    if (splitter->place.space == SPACE_GLOBAL)
         return span;
-    return alignment >= (division->place.space == SPACE_SHARED ? whole : MIN(whole, 4U)) ? span : 0;
+    return alignment >= (splitter->place.space == SPACE_SHARED ? whole : MIN(whole, 4U)) ? span : 0;
 }
 
-static Piece longest_piece(const Division *division, uint32_t first)
+static Piece longest_piece(const Splitter *splitter, uint32_t first)
 {
-    const Member *members = division->members;
-    bool is_scalar = op_is_scalar_load(division->family), is_store = op_is_family_store(division->family);
+    const Member *members = splitter->members;
+    bool is_scalar = op_is_scalar_load(splitter->family), is_store = op_is_family_store(splitter->family);
     uint32_t start = members[first].constant, span = members[first].bytes, narrow = span < 4;
     uint32_t gap = is_store ? 0 : is_scalar ? LARGEST_SCALAR_GAP : LARGEST_VECTOR_GAP;
     Piece best = {first, 1, span};
 
-    if (is_scalar && narrow && (alignment_at(division, start) < 4 || division->family == OP_SLOAD))
+    if (is_scalar && narrow && (alignment_at(splitter, start) < 4 || splitter->family == OP_SLOAD))
         return best;
-    for (uint32_t next = first + 1; next < division->count; next++) {
+    for (uint32_t next = first + 1; next < splitter->count; next++) {
         uint32_t position = members[next].constant - start, bytes = members[next].bytes;
 
         /* A descriptor or address that keeps its alignment among the SGPRs can be used where it lands. */
@@ -123,25 +123,25 @@ static Piece longest_piece(const Division *division, uint32_t first)
         if (is_scalar && narrow && bytes != members[first].bytes)
             break;
 
-        uint32_t size = legal_size(division, start, span);
+        uint32_t size = legal_size(splitter, start, span);
 
-        if (size && keeps_bounds(division, (Piece){first, next + 1 - first, span}, narrow) &&
+        if (size && keeps_bounds(splitter, (Piece){first, next + 1 - first, span}, narrow) &&
             (!is_scalar || !narrow || narrow >= FEWEST_NARROW_SCALARS))
             best = (Piece){first, next + 1 - first, size};
     }
     return best;
 }
 
-static void add_piece(const Division *division, Chunk *chunk, Piece piece)
+static void add_piece(const Splitter *splitter, Chunk *chunk, Piece piece)
 {
-    MergePlan *plan = division->plan;
+    MergePlan *plan = splitter->plan;
 
     for (uint32_t index = piece.first; index < piece.first + piece.count; index++) {
-        Member member = division->members[index];
+        Member member = splitter->members[index];
         bool is_better_site =
-            op_is_family_store(division->family) ? member.ref > chunk->site : member.ref < chunk->site;
+            op_is_family_store(splitter->family) ? member.ref > chunk->site : member.ref < chunk->site;
 
-        member.position = chunk->bytes + member.constant - division->members[piece.first].constant;
+        member.position = chunk->bytes + member.constant - splitter->members[piece.first].constant;
         VECTOR_PUSH(plan->arena, &plan->members, member);
         plan->chunk_of[member.ref] = plan->chunks.count + 1;
         chunk->site = !chunk->site || is_better_site ? member.ref : chunk->site;
@@ -170,42 +170,42 @@ static bool find_pair_base(uint32_t low, uint32_t high, uint32_t bytes, uint32_t
     return false;
 }
 
-static bool can_pair(const Division *division, Piece first, Piece second, uint32_t *base)
+static bool can_pair(const Splitter *splitter, Piece first, Piece second, uint32_t *base)
 {
-    uint32_t low = division->members[first.first].constant, high = division->members[second.first].constant;
+    uint32_t low = splitter->members[first.first].constant, high = splitter->members[second.first].constant;
 
-    return division->place.space == SPACE_SHARED && first.bytes == second.bytes &&
-           (first.bytes == 4 || first.bytes == 8) && alignment_at(division, low | high) >= first.bytes &&
+    return splitter->place.space == SPACE_SHARED && first.bytes == second.bytes &&
+           (first.bytes == 4 || first.bytes == 8) && alignment_at(splitter, low | high) >= first.bytes &&
            find_pair_base(low, high, first.bytes, base);
 }
 
 void divide_group(MergePlan *plan, Member *members, uint32_t count)
 {
     const Node *node = dag_node(plan->dag, members[0].ref);
-    Division division = {
+    Splitter splitter = {
         plan, access_family((Op)node->op), access_of(plan->dag, node), UINT32_C(1) << 31, 0, members, count};
 
-    if (division.place.root) {
-        division.root_alignment = known_alignment(known_bits(&plan->known, division.place.root));
-        division.root_maximum = known_bits(&plan->known, division.place.root).maximum;
+    if (splitter.place.root) {
+        splitter.root_alignment = known_alignment(known_bits(&plan->known, splitter.place.root));
+        splitter.root_maximum = known_bits(&plan->known, splitter.place.root).maximum;
     }
     qsort(members, count, sizeof *members, compare_members);
     for (uint32_t next = 0; next < count;) {
         Chunk chunk = {.first_member = plan->members.count};
-        Piece piece = longest_piece(&division, next), second = {0};
+        Piece piece = longest_piece(&splitter, next), second = {0};
 
         next += piece.count;
-        if (next < count && division.place.space == SPACE_SHARED)
-            second = longest_piece(&division, next);
+        if (next < count && splitter.place.space == SPACE_SHARED)
+            second = longest_piece(&splitter, next);
 
-        bool is_pair = second.count && can_pair(&division, piece, second, &chunk.pair_base);
+        bool is_pair = second.count && can_pair(&splitter, piece, second, &chunk.pair_base);
 
         if (piece.count == 1 && !is_pair)
             continue;
-        add_piece(&division, &chunk, piece);
+        add_piece(&splitter, &chunk, piece);
         if (is_pair) {
             chunk.second_piece = piece.count;
-            add_piece(&division, &chunk, second);
+            add_piece(&splitter, &chunk, second);
             next += second.count;
         }
         VECTOR_PUSH(plan->arena, &plan->chunks, chunk);

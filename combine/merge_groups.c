@@ -5,7 +5,7 @@
  */
 #include "combine/merge_plan.h"
 
-enum { MOST_OPEN_GROUPS = 48 };
+enum { MOST_OPEN_GROUPS = 48, MOST_COMPARED_STORES = 256 };
 
 typedef struct Group {
     Op family;
@@ -52,7 +52,7 @@ static bool overlaps_member(const Group *group, const Access *access)
     for (uint32_t index = 0; touches_written(group, access) && index < group->members.count; index++) {
         place.constant = group->members.items[index].constant;
         place.bytes = group->members.items[index].bytes;
-        if (index >= LIMIT_NESTING || accesses_overlap(&place, access))
+        if (index >= MOST_COMPARED_STORES || accesses_overlap(&place, access))
             return true;
     }
     return false;

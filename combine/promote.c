@@ -5,9 +5,11 @@
  *
  * The regions are opened again through dag/variables.h, with a variable for each parameter and result.
  *
- * Needs: unrolling, to make indices constant.  Cost: one forward sweep. */
+ * Needs: unrolling, to make indices constant; and offsets as the frontend wrote them, since the combiner
+ * keeps only those bits of an index that its offset needs.  Cost: one forward sweep. */
 #include "combine/passes.h"
 
+#include "combine/arms.h"
 #include "dag/known_bits.h"
 #include "dag/rewrite.h"
 #include "dag/variables.h"
@@ -141,14 +143,45 @@ static bool choose_arrays(Promoter *promoter)
     return any;
 }
 
-static void declare_elements(Promoter *promoter)
+/* An array's elements are declared in the innermost arm that holds all its accesses and is in no loop, so
+ * that no exit further out has to carry them. Chains the accesses by that arm; those of the top level, from
+ * node 0. */
+static Ref *chain_by_home(Promoter *promoter)
 {
     const Dag *in = promoter->rewrite.in;
+    Arena *scratch = promoter->rewrite.scratch;
+    const Ref *arms = find_arms(in, scratch);
+    Ref *homes = ARENA_ARRAY(scratch, Ref, in->shader->storage.count),
+        *next = ARENA_ARRAY(scratch, Ref, dag_end(in));
+    bool *has_home = ARENA_ARRAY(scratch, bool, in->shader->storage.count);
 
     for (Ref ref = FIRST_REF; ref < dag_end(in); ref++) {
         if (!is_promoted_access(promoter, ref))
             continue;
 
+        uint32_t index = storage_of(in, dag_node(in, ref));
+
+        homes[index] = has_home[index] ? common_arm(in, arms, homes[index], arms[ref]) : arms[ref];
+        has_home[index] = true;
+        while (region_of_arm(in, homes[index])->loop_depth)
+            homes[index] = outer_arm(in, arms, homes[index]);
+    }
+    for (Ref ref = dag_end(in); ref-- > FIRST_REF;) {
+        if (is_promoted_access(promoter, ref)) {
+            Ref home = homes[storage_of(in, dag_node(in, ref))];
+
+            next[ref] = next[home];
+            next[home] = ref;
+        }
+    }
+    return next;
+}
+
+static void declare_elements(Promoter *promoter, const Ref *next, Ref arm)
+{
+    const Dag *in = promoter->rewrite.in;
+
+    for (Ref ref = next[arm]; ref; ref = next[ref]) {
         const Node *access = dag_node(in, ref);
         Reach reach = reach_of(promoter, access);
 
@@ -321,7 +354,10 @@ bool promote_arrays(Dag *out, const Dag *in, Arena *scratch)
         return false;
     promoter.variables = variables_new(out, scratch);
     promoter.first_variable = ARENA_ARRAY(scratch, Variable, in->regions.count);
-    declare_elements(&promoter);
+
+    const Ref *next = chain_by_home(&promoter);
+
+    declare_elements(&promoter, next, NO_REF);
     FOR_EACH_LIVE_NODE (&promoter.rewrite, ref) {
         if (is_promoted_access(&promoter, ref))
             promote_access(&promoter, ref);
@@ -329,6 +365,8 @@ bool promote_arrays(Dag *out, const Dag *in, Arena *scratch)
             copy_control(&promoter, ref);
         else
             rewrite_keep(&promoter.rewrite, ref);
+        if (op_is(dag_op(in, ref), IS_CONTROL))
+            declare_elements(&promoter, next, ref);
     }
     return true;
 }

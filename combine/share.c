@@ -7,7 +7,7 @@
  * Needs: nothing.  Keeps: the order of effects.  Cost: two forward sweeps. */
 #include "combine/passes.h"
 
-#include "combine/placement.h"
+#include "combine/arms.h"
 #include "dag/rewrite.h"
 #include "support/map.h"
 

@@ -7,29 +7,12 @@
 
 #define NOT_USED UINT32_MAX
 
-static Ref outer_arm(const Placement *placement, Ref arm)
-{
-    return placement->arm[region_of_arm(placement->dag, arm)->open];
-}
-
-/* An inner arm starts after the arms around it. */
-static Ref common_arm(const Placement *placement, Ref a, Ref b)
-{
-    while (a != b) {
-        if (a > b)
-            a = outer_arm(placement, a);
-        else
-            b = outer_arm(placement, b);
-    }
-    return a;
-}
-
 /* The innermost arm of an IF, from `needed` out to `own`, that no loop separates from `own`. */
 static Ref deepest_branch(const Placement *placement, Ref own, Ref needed)
 {
     Ref best = NO_REF;
 
-    for (; needed > own; needed = outer_arm(placement, needed)) {
+    for (; needed > own; needed = outer_arm(placement->dag, placement->arm, needed)) {
         if (dag_op(placement->dag, needed) == OP_LOOP)
             best = NO_REF;
         else if (!best && dag_op(placement->dag, needed) != OP_BLOCK)
@@ -78,7 +61,7 @@ void choose_sinks(Placement *placement)
 
             if (!dag_is_global(dag, operands.items[index]) &&
                 operand_is_live(dag, placement->uses, ref, index))
-                *needed = *needed == NOT_USED ? arm : common_arm(placement, *needed, arm);
+                *needed = *needed == NOT_USED ? arm : common_arm(dag, placement->arm, *needed, arm);
         }
     }
 }

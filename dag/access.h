@@ -16,6 +16,10 @@ typedef enum LoadExtension {
 } LoadExtension;
 typedef enum StoreWidth { STORE_PLAIN, STORE_BYTE, STORE_SHORT, STORE_FORMS } StoreWidth;
 
+_Static_assert(OP_SLOAD + LOAD_FORMS == OP_SBUFFER_LOAD && OP_SLOAD + LOAD_BYTE == OP_SLOAD_BYTE &&
+                   OP_BUFFER_STORE + STORE_FORMS == OP_GLOBAL_STORE,
+               "the rows of a family are in this order");
+
 static inline bool op_is_family_load(Op op)
 {
     return op >= OP_SLOAD && op <= OP_SCRATCH_LOAD_SHORT;

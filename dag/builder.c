@@ -69,7 +69,7 @@ void builder_set_list(Dag *dag, Node *node, Refs operands)
     /* Lists count against the limit too: a region can carry many values through many exits. */
     if (dag->lists.count + (size_t)operands.count >= (size_t)8 * LIMIT_NODES)
         diagnose_fatal(dag->shader->diagnostics, dag->location,
-                       "the shader is too large: over %d values cross its branches", 8 * LIMIT_NODES);
+                       "the shader is too large: its branches pass over %d values in all", 8 * LIMIT_NODES);
     VECTOR_RESERVE(dag->arena, &dag->lists, (size_t)dag->lists.count + operands.count);
     node->arg[0] = dag->lists.count;
     node->arg[1] = operands.count;

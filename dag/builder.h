@@ -82,6 +82,12 @@ static inline Ref dag_concat(Dag *dag, ValueType type, Refs parts)
     return dag_emit_list(dag, (Node){.op = OP_CONCAT, .type = (uint8_t)type}, parts);
 }
 
+/* The word of a value that holds `first_bit`, shifted down so that this bit is the lowest. */
+static inline Ref dag_word_from_bit(Dag *dag, Ref a, unsigned first_bit)
+{
+    return dag_with_constant(dag, OP_SRL, dag_extract(dag, VALUE_B32, a, first_bit & ~31U), first_bit & 31);
+}
+
 /* CONCAT of two values of one size. */
 Ref dag_pair(Dag *dag, Ref low, Ref high);
 

@@ -13,20 +13,23 @@ enum { DS_OFFSET_LIMIT = 0xffff };
 typedef struct OffsetRule {
     uint32_t limit; /* one less than a power of two */
     bool wraps;
+    uint16_t wrap_flag; /* tells selection that the sum relies on it */
 } OffsetRule;
 
 static OffsetRule offset_rule(const Capabilities *target, Op op)
 {
     switch (access_family(op)) {
     case OP_SLOAD:
-    case OP_SBUFFER_LOAD: return (OffsetRule){target->scalar_offset_limit, false};
+    case OP_SBUFFER_LOAD: return (OffsetRule){target->scalar_offset_limit, false, 0};
     case OP_BUFFER_LOAD:
-    case OP_BUFFER_STORE: return (OffsetRule){target->buffer_offset_limit, !target->wide_descriptors};
+    case OP_BUFFER_STORE:
+        return (OffsetRule){target->buffer_offset_limit, !target->wide_descriptors, ACCESS_WRAPS};
     case OP_GLOBAL_LOAD:
-    case OP_GLOBAL_STORE: return (OffsetRule){target->global_offset_limit, false};
+    case OP_GLOBAL_STORE: return (OffsetRule){target->global_offset_limit, false, 0};
     case OP_SCRATCH_LOAD:
-    case OP_SCRATCH_STORE: return (OffsetRule){target->global_offset_limit, target->signed_scratch_offsets};
-    default: return (OffsetRule){DS_OFFSET_LIMIT, true};
+    case OP_SCRATCH_STORE:
+        return (OffsetRule){target->global_offset_limit, target->signed_scratch_offsets, 0};
+    default: return (OffsetRule){DS_OFFSET_LIMIT, true, 0};
     }
 }
 
@@ -55,6 +58,5 @@ void place_offset(Dag *dag, KnownBitsCache *known, Node *access, Ref offset, uin
     access->immediate = total - excess;
     access->arg[access_offset_operand(op)] =
         root ? dag_with_constant(dag, OP_IADD, root, excess) : dag_word(dag, excess);
-    if (may_wrap && (access_family(op) == OP_BUFFER_LOAD || access_family(op) == OP_BUFFER_STORE))
-        access->flags |= ACCESS_WRAPS;
+    access->flags |= may_wrap ? rule.wrap_flag : 0;
 }

@@ -4,11 +4,22 @@
  * any write counts against any load, unless one of the two is `restrict` or the load is `readonly`. */
 #include "lower/lowering.h"
 
-enum { LONGEST_EXPLANATION = 8 };
+enum { LONGEST_EXPLANATION = 8, LONGEST_CHAIN = 2000 };
 
 static Op base_of(const Dag *dag, const Node *access)
 {
     return dag_op(dag, access->arg[0]);
+}
+
+/* References of two types are one place if they are made from one address, give or take a constant. */
+static Ref address_of(const Dag *dag, const Node *access)
+{
+    const Node *pointer = dag_node(dag, access->arg[0]);
+    Ref address = pointer->op == OP_POINTER ? pointer->arg[0] : access->arg[0];
+
+    return dag_op(dag, address) == OP_IADD && dag_op(dag, dag_node(dag, address)->arg[1]) == OP_CONSTANT
+               ? dag_node(dag, address)->arg[0]
+               : address;
 }
 
 Writes find_writes(const Lowering *lowering)
@@ -17,6 +28,7 @@ Writes find_writes(const Lowering *lowering)
     Writes writes = {.by_resource =
                          ARENA_ARRAY(lowering->rewrite.scratch, Ref, in->shader->interface.resources.count)};
 
+    writes.by_address = ARENA_ARRAY(lowering->rewrite.scratch, Ref, dag_end(in));
     for (Ref ref = dag_end(in); ref-- > FIRST_REF;) {
         const Node *node = dag_node(in, ref);
 
@@ -31,7 +43,7 @@ Writes find_writes(const Lowering *lowering)
         if (base_of(in, node) == OP_BUFFER)
             writes.by_resource[dag_node(in, node->arg[0])->immediate] = ref;
         else
-            writes.through_pointer = ref;
+            writes.through_pointer = writes.by_address[address_of(in, node)] = ref;
         if (!(node->flags & ACCESS_RESTRICT))
             writes.unrestricted = ref;
     }
@@ -45,6 +57,8 @@ static Ref aliasing_write(const Lowering *lowering, const Node *load)
 
     if (base_of(in, load) == OP_BUFFER && writes->by_resource[dag_node(in, load->arg[0])->immediate])
         return writes->by_resource[dag_node(in, load->arg[0])->immediate];
+    if (base_of(in, load) != OP_BUFFER && writes->by_address[address_of(in, load)])
+        return writes->by_address[address_of(in, load)];
     if (load->flags & ACCESS_READ_ONLY)
         return NO_REF;
     if (base_of(in, load) != OP_BUFFER && writes->through_pointer)
@@ -83,7 +97,7 @@ static void explain_divergence(const Lowering *lowering, Ref ref)
     uint32_t line = sources_place(shader->diagnostics->sources, dag_node(in, ref)->location).line;
     Ref source = ref;
 
-    for (unsigned steps = 0; causes[source] != source && steps < LIMIT_NESTING; steps++)
+    for (unsigned steps = 0; causes[source] != source && steps < LONGEST_CHAIN; steps++)
         source = causes[source];
 
     uint32_t source_line = sources_place(shader->diagnostics->sources, dag_node(in, source)->location).line;

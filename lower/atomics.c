@@ -80,7 +80,7 @@ static Ref update_half(Lowering *lowering, Node node)
     if (base->type == VALUE_PTR64) {
         Ref address = dag_extract(dag, VALUE_B64, node.arg[0], 0);
 
-        address = dag_binary(dag, OP_ISUB, address, dag_pair(dag, within, dag_word(dag, 0)));
+        address = dag_binary(dag, OP_ISUB, address, zero_extended(dag, within));
         node.arg[0] =
             dag_emit(dag, (Node){.op = OP_POINTER, .type = VALUE_PTR64, .arg = {address}, .immediate = 1});
         node.arg[1] = offset;

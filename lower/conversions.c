@@ -72,9 +72,8 @@ static Ref float_to_wide(Lowering *lowering, Ref value, bool is_signed)
         return result;
 
     Ref sign = dag_with_constant(dag, OP_SRA, type == VALUE_B64 ? high_word(dag, value) : value, 31);
-    Ref mask = dag_pair(dag, sign, sign);
 
-    return dag_binary(dag, OP_ISUB, lower_integer(lowering, OP_XOR, result, mask), mask);
+    return negate_if(lowering, result, dag_pair(dag, sign, sign));
 }
 
 Ref lower_conversion(Lowering *lowering, Node node, ValueType from)

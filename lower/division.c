@@ -137,7 +137,7 @@ static Division divide_wide(Lowering *lowering, Ref a, Ref b)
         Ref part = lower_conversion(lowering, convert, VALUE_B32);
 
         if (convert.type == VALUE_B32)
-            part = dag_pair(dag, part, dag_word(dag, 0));
+            part = zero_extended(dag, part);
         division.quotient = dag_binary(dag, OP_IADD, division.quotient, part);
         division.remainder = remainder_of(lowering, division.remainder, b, part);
     }
@@ -158,28 +158,6 @@ static Division divide_unsigned(Lowering *lowering, Ref a, Ref b)
 
     return (Division){quotient, is_power_of_two(divisor) ? multiply_by(lowering, OP_AND, a, divisor - 1)
                                                          : remainder_of(lowering, a, b, quotient)};
-}
-
-static bool is_non_negative(Lowering *lowering, Ref value)
-{
-    Dag *dag = lowering->out;
-
-    return known_non_negative(
-        lowering_known(lowering, dag_type(dag, value) == VALUE_B32 ? value : high_word(dag, value)));
-}
-
-static Ref sign_mask(Lowering *lowering, Ref value)
-{
-    Dag *dag = lowering->out;
-
-    if (is_non_negative(lowering, value))
-        return constant_like(dag, value, 0);
-    return lower_integer(lowering, OP_SRA, value, dag_word(dag, dag_bits(dag, value) - 1));
-}
-
-static Ref negate_if(Lowering *lowering, Ref value, Ref mask)
-{
-    return dag_binary(lowering->out, OP_ISUB, lower_integer(lowering, OP_XOR, value, mask), mask);
 }
 
 static Ref magnitude(Lowering *lowering, Ref value)

@@ -12,6 +12,7 @@
 /* Where the shader writes global memory, which decides what the scalar cache may be trusted with. */
 typedef struct Writes {
     Ref *by_resource; /* a node that writes it */
+    Ref *by_address;  /* likewise, by the B64 that a reference is made from */
     Ref unrestricted; /* a write that may alias any other variable */
     Ref through_pointer;
 } Writes;
@@ -65,6 +66,16 @@ static inline Ref high_word(Dag *dag, Ref value)
 {
     return dag_extract(dag, VALUE_B32, value, 32);
 }
+
+static inline Ref zero_extended(Dag *dag, Ref word)
+{
+    return dag_pair(dag, word, dag_word(dag, 0));
+}
+
+/* On B32 or B64. The mask is all ones for a negative value, and zero for any other. */
+bool is_non_negative(Lowering *lowering, Ref value);
+Ref sign_mask(Lowering *lowering, Ref value);
+Ref negate_if(Lowering *lowering, Ref value, Ref mask);
 
 /* Any integer operation but division, on B32 or B64. `b` is NO_REF if there is only one operand. */
 Ref lower_integer(Lowering *lowering, Op op, Ref a, Ref b);

@@ -98,7 +98,7 @@ static void fit_global_address(Lowering *lowering, Node *access)
         return;
 
     Ref base = dag_extract(dag, VALUE_B64, access->arg[0], 0);
-    Ref sum = dag_binary(dag, OP_IADD, base, dag_pair(dag, offset, zero));
+    Ref sum = dag_binary(dag, OP_IADD, base, zero_extended(dag, offset));
 
     access->arg[0] =
         dag_emit(dag, (Node){.op = OP_POINTER, .type = VALUE_PTR64, .arg = {sum}, .immediate = 1});

@@ -14,10 +14,7 @@ static Ref word_of_half(Dag *dag, Ref half)
         return dag_undefined(dag, VALUE_B32);
     if (node.op != OP_EXTRACT)
         return dag_unary(dag, OP_ANY_EXTEND, half);
-
-    Ref word = dag_extract(dag, VALUE_B32, node.arg[0], node.immediate & ~31U);
-
-    return dag_with_constant(dag, OP_SRL, word, node.immediate & 31);
+    return dag_word_from_bit(dag, node.arg[0], node.immediate);
 }
 
 Ref widen(Lowering *lowering, Ref value, ValueType type, Extension extension)
@@ -100,12 +97,9 @@ Ref lower_extract(Lowering *lowering, Node node)
 
     if (node.type != VALUE_B8)
         return dag_emit(dag, node);
-
-    Ref word = dag_type(dag, node.arg[0]) == VALUE_B16
-                   ? word_of_half(dag, node.arg[0])
-                   : dag_extract(dag, VALUE_B32, node.arg[0], node.immediate & ~31U);
-
-    return dag_with_constant(dag, OP_SRL, word, node.immediate & 31);
+    if (dag_type(dag, node.arg[0]) == VALUE_B16)
+        node.arg[0] = word_of_half(dag, node.arg[0]);
+    return dag_word_from_bit(dag, node.arg[0], node.immediate);
 }
 
 /* The word that the narrow parts from `*next` on fill. The highest needs no mask: its excess is shifted out.

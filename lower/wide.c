@@ -43,11 +43,6 @@ static Ref multiply(Dag *dag, Ref a, Ref b)
     return dag_pair(dag, low_word(dag, product), high);
 }
 
-static Ref zero_extended(Dag *dag, Ref word)
-{
-    return dag_pair(dag, word, dag_word(dag, 0));
-}
-
 /* Long multiplication. No partial sum can overflow: (2^32 - 1)^2 + 2 (2^32 - 1) = 2^64 - 1. */
 static Ref multiply_high(Dag *dag, Ref a, Ref b)
 {
@@ -61,20 +56,35 @@ static Ref multiply_high(Dag *dag, Ref a, Ref b)
     return dag_binary(dag, OP_IADD, top, zero_extended(dag, high_word(dag, other)));
 }
 
-/* All ones if the value is negative. */
-static Ref sign_mask(Dag *dag, Ref value)
+bool is_non_negative(Lowering *lowering, Ref value)
 {
-    Ref word = dag_with_constant(dag, OP_SRA, high_word(dag, value), 31);
+    Dag *dag = lowering->out;
 
-    return dag_pair(dag, word, word);
+    return known_non_negative(
+        lowering_known(lowering, dag_type(dag, value) == VALUE_B32 ? value : high_word(dag, value)));
 }
 
-static Ref multiply_high_signed(Dag *dag, Ref a, Ref b)
+Ref sign_mask(Lowering *lowering, Ref value)
 {
+    Dag *dag = lowering->out;
+
+    if (is_non_negative(lowering, value))
+        return dag_constant(dag, dag_type(dag, value), 0);
+    return lower_integer(lowering, OP_SRA, value, dag_word(dag, dag_bits(dag, value) - 1));
+}
+
+Ref negate_if(Lowering *lowering, Ref value, Ref mask)
+{
+    return dag_binary(lowering->out, OP_ISUB, lower_integer(lowering, OP_XOR, value, mask), mask);
+}
+
+static Ref multiply_high_signed(Lowering *lowering, Ref a, Ref b)
+{
+    Dag *dag = lowering->out;
     Ref high = multiply_high(dag, a, b);
 
-    high = dag_binary(dag, OP_ISUB, high, by_words(dag, OP_AND, sign_mask(dag, a), b));
-    return dag_binary(dag, OP_ISUB, high, by_words(dag, OP_AND, sign_mask(dag, b), a));
+    high = dag_binary(dag, OP_ISUB, high, by_words(dag, OP_AND, sign_mask(lowering, a), b));
+    return dag_binary(dag, OP_ISUB, high, by_words(dag, OP_AND, sign_mask(lowering, b), a));
 }
 
 /* By 32 bits or more, only one word takes part. */
@@ -109,16 +119,12 @@ Ref lower_integer(Lowering *lowering, Op op, Ref a, Ref b)
     case OP_SRA: return shift(dag, op, a, b);
     case OP_IMUL: return multiply(dag, a, b);
     case OP_UMUL_HIGH: return multiply_high(dag, a, b);
-    case OP_SMUL_HIGH: return multiply_high_signed(dag, a, b);
+    case OP_SMUL_HIGH: return multiply_high_signed(lowering, a, b);
     case OP_UMIN: return dag_ternary(dag, OP_SELECT, dag_binary(dag, OP_ULT, a, b), a, b);
     case OP_UMAX: return dag_ternary(dag, OP_SELECT, dag_binary(dag, OP_ULT, a, b), b, a);
     case OP_SMIN: return dag_ternary(dag, OP_SELECT, dag_binary(dag, OP_SLT, a, b), a, b);
     case OP_SMAX: return dag_ternary(dag, OP_SELECT, dag_binary(dag, OP_SLT, a, b), b, a);
-    case OP_IABS: {
-        Ref sign = sign_mask(dag, a);
-
-        return dag_binary(dag, OP_ISUB, by_words(dag, OP_XOR, a, sign), sign);
-    }
+    case OP_IABS: return negate_if(lowering, a, sign_mask(lowering, a));
     default: return dag_binary(dag, op, a, b);
     }
 }

@@ -1,5 +1,5 @@
-/* What the passes that move nodes share. */
-#include "combine/placement.h"
+/* The tree of arms. */
+#include "combine/arms.h"
 
 Ref *find_arms(const Dag *dag, Arena *arena)
 {
@@ -13,6 +13,18 @@ Ref *find_arms(const Dag *dag, Arena *arena)
             arm = ref;
     }
     return arms;
+}
+
+/* An inner arm starts after the arms around it. */
+Ref common_arm(const Dag *dag, const Ref *arms, Ref a, Ref b)
+{
+    while (a != b) {
+        if (a > b)
+            a = outer_arm(dag, arms, a);
+        else
+            b = outer_arm(dag, arms, b);
+    }
+    return a;
 }
 
 Ref *chain_by_site(const Dag *dag, const Ref *site, Arena *arena)
