@@ -64,6 +64,20 @@ typedef enum ResourceKind {
     RESOURCE_UNIFORM_TEXEL_BUFFER,
 } ResourceKind;
 
+#define KIND_BIT(kind) (1U << (kind))
+
+/* A set of kinds. */
+typedef uint32_t ResourceKinds;
+
+enum {
+    RESOURCE_KIND_COUNT = RESOURCE_UNIFORM_TEXEL_BUFFER + 1,
+    KINDS_OF_BLOCK = KIND_BIT(RESOURCE_STORAGE_BUFFER) | KIND_BIT(RESOURCE_UNIFORM_BUFFER),
+    KINDS_OF_TEXEL_BUFFER = KIND_BIT(RESOURCE_STORAGE_TEXEL_BUFFER) | KIND_BIT(RESOURCE_UNIFORM_TEXEL_BUFFER),
+    KINDS_WITH_IMAGE = KIND_BIT(RESOURCE_STORAGE_IMAGE) | KIND_BIT(RESOURCE_SAMPLED_IMAGE) |
+                       KIND_BIT(RESOURCE_COMBINED_SAMPLER),
+    KINDS_WITH_SAMPLER = KIND_BIT(RESOURCE_SAMPLER) | KIND_BIT(RESOURCE_COMBINED_SAMPLER),
+};
+
 typedef enum ImageDimension {
     DIMENSION_1D,
     DIMENSION_2D,
@@ -82,7 +96,7 @@ typedef struct ImageShape {
     const char *format; /* the layout qualifier, such as "rgba8"; NULL if there is none */
 } ImageShape;
 
-/* All that is declared on one binding. */
+/* All that is declared of one kind on one binding. */
 typedef struct Resource {
     ResourceKind kind;
     const char *name;
@@ -137,7 +151,7 @@ static inline uint32_t interface_push_bytes(const Interface *interface)
 
 static inline bool resource_is_buffer(const Resource *resource)
 {
-    return resource->kind == RESOURCE_STORAGE_BUFFER || resource->kind == RESOURCE_UNIFORM_BUFFER;
+    return KIND_BIT(resource->kind) & KINDS_OF_BLOCK;
 }
 
 #endif

@@ -37,6 +37,7 @@
     X(EXT_samplerless_texture_functions)            \
     X(EXT_scalar_block_layout)                      \
     X(EXT_shader_16bit_storage)                     \
+    X(EXT_shader_64bit_indexing)                    \
     X(EXT_shader_8bit_storage)                      \
     X(EXT_shader_atomic_float)                      \
     X(EXT_shader_atomic_float2)                     \

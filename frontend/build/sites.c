@@ -224,20 +224,21 @@ static OUT_OF_LINE void select_index(Walker *walker, Site *site, const Expressio
     Dag *dag = walker->dag;
     bool is_signed = scalar_is_signed(element->right->type->scalar),
          is_array = site->type->kind == TYPE_ARRAY;
+    bool is_unbounded = site->kind == SITE_MEMORY && site->address.reference && !type_length(site->type);
     uint64_t position = 0;
 
     dag->location = element->location;
-    index = guard_index(walker, site, element, dag_resize(dag, VALUE_B32, index, is_signed));
+    if (!is_unbounded || dag_type(dag, index) != VALUE_B64)
+        index = guard_index(walker, site, element, dag_resize(dag, VALUE_B32, index, is_signed));
 
     bool is_constant = match_constant(dag, index, &position);
 
     if (is_array && !is_constant && site->kind < SITE_MEMORY)
         site_move_to_memory(walker, site, array_name(element));
-    if (site->kind == SITE_MEMORY && site->address.reference && !type_length(site->type) &&
-        (!is_constant || position * site->address.layout->stride > INT32_MAX))
+    if (is_unbounded && (!is_constant || position > INT32_MAX / site->address.layout->stride))
         select_far_element(dag, site, index, is_signed);
     else
-        site_select_element(walker, site, index);
+        site_select_element(walker, site, dag_resize(dag, VALUE_B32, index, is_signed));
 }
 
 /* sampler2D(texture, sampler) */

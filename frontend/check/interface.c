@@ -11,8 +11,8 @@ typedef struct Describer {
     Parser *parser;
     Arena *arena; /* the shader's */
     Interface *interface;
-    IntegerMap resources; /* a binding's key to its index, plus one */
-    IntegerMap kinds;     /* a binding's key to the ResourceKind that the source uses there, plus one */
+    IntegerMap kinds; /* a binding's key to the ResourceKinds that get a resource there */
+    IntegerMap resources[RESOURCE_KIND_COUNT]; /* a binding's key to its index, plus one */
     size_t member_count;
 } Describer;
 
@@ -139,16 +139,9 @@ static uint64_t binding_key(const Object *object)
     return (uint64_t)object->set << 32 | object->binding;
 }
 
-static void claim_binding(Describer *describer, const Object *object)
+static ResourceKinds *kinds_on_binding(Describer *describer, const Object *object)
 {
-    uint32_t *kind = integer_map_slot(describer->parser->arena, &describer->kinds, binding_key(object));
-
-    if (*kind == 0)
-        *kind = resource_kind(object) + 1;
-    else if (*kind != resource_kind(object) + 1 && object->is_used)
-        diagnose_fatal(describer->parser->diagnostics, object->location,
-                       "not supported: resources of different kinds on set %u, binding %u", object->set,
-                       object->binding);
+    return integer_map_slot(describer->parser->arena, &describer->kinds, binding_key(object));
 }
 
 /* Images of several shapes may share a binding. It is described by one that needs a full descriptor, if any
@@ -166,14 +159,15 @@ static void merge_image(Resource *resource, const Object *object, bool is_first)
 
 static void add_resource(Describer *describer, Object *object)
 {
+    ResourceKind kind = resource_kind(object);
     uint32_t *position =
-        integer_map_slot(describer->parser->arena, &describer->resources, binding_key(object));
+        integer_map_slot(describer->parser->arena, &describer->resources[kind], binding_key(object));
     uint32_t count = element_count(describer, object);
     const Type *type = type_innermost(object->type);
     bool is_first = *position == 0;
 
     if (is_first) {
-        Resource resource = {.kind = resource_kind(object),
+        Resource resource = {.kind = kind,
                              .name = copy_name(describer, object->name ? object->name : type->record->name),
                              .set = object->set,
                              .binding = object->binding,
@@ -197,7 +191,7 @@ static void add_resource(Describer *describer, Object *object)
     object->resource = *position - 1;
 }
 
-/* A resource that the source never uses gives way to another kind on its binding. */
+/* Each kind that the source uses on a binding is a resource of its own. One that it never uses gives way. */
 static void add_resources(Describer *describer)
 {
     const Program *program = describer->parser->program;
@@ -205,14 +199,16 @@ static void add_resources(Describer *describer)
 
     for (Object **object = first; object < end; object++)
         if ((*object)->residence >= RESIDENCE_UNIFORM && (*object)->is_used)
-            claim_binding(describer, *object);
+            *kinds_on_binding(describer, *object) |= KIND_BIT(resource_kind(*object));
     for (Object **object = first; object < end; object++) {
         if ((*object)->residence == RESIDENCE_PUSH_CONSTANT)
             describer->interface->push_constants = describe_block(describer, *object);
         if ((*object)->residence < RESIDENCE_UNIFORM)
             continue;
-        claim_binding(describer, *object);
-        if (integer_map_find(&describer->kinds, binding_key(*object)) == resource_kind(*object) + 1)
+        ResourceKinds *kinds = kinds_on_binding(describer, *object), own = KIND_BIT(resource_kind(*object));
+
+        *kinds = *kinds ? *kinds : own;
+        if (*kinds & own)
             add_resource(describer, *object);
     }
 }

@@ -1,4 +1,4 @@
-/* `#pragma wavecc round(...)` and `#pragma wavecc denorm(...)`. Other pragmas are ignored.
+/* `#pragma wavecc round(...)` and `#pragma wavecc denorm(...)`. Unknown pragmas are ignored.
  *
  * At file scope one sets the mode of the whole shader. In a block it holds to the block's end, for the
  * operations that are written there and not for those of the functions that they call. */
@@ -36,6 +36,9 @@ ModeChange pragma_read(Parser *parser)
     while (next_on_line(parser))
         if (is_ours)
             text_format(&text, "%.*s", STRING_ARGUMENTS(token_text(parser->token)));
+    if (string_is(token_text(first), "shader_64bit_indexing"))
+        parser_error(parser, first.location,
+                     "not supported: #pragma shader_64bit_indexing; a bound buffer is indexed in 32 bits");
     if (!is_ours)
         return (ModeChange){0};
     for (size_t i = 0; i < COUNT_OF(modes); i++)

@@ -210,6 +210,14 @@ void check_default_precision(Parser *parser, Qualifier precision, const Type *ty
 }
 
 /* In ES, only sampler2D and samplerCube start with one. */
+/* sampler2D and samplerCube, and their textures. */
+static bool starts_as_lowp(Opaque opaque)
+{
+    return (opaque.kind == OPAQUE_COMBINED || opaque.kind == OPAQUE_TEXTURE) &&
+           opaque.texel == SCALAR_FLOAT && (opaque.shape == SHAPE_2D || opaque.shape == SHAPE_CUBE) &&
+           !opaque.is_array && !opaque.is_multisample && !opaque.is_shadow;
+}
+
 void check_opaque_precision(Parser *parser, const Declarator *declarator)
 {
     const Type *type = type_innermost(declarator->full.type);
@@ -217,11 +225,10 @@ void check_opaque_precision(Parser *parser, const Declarator *declarator)
     if (!parser->language->is_es || type->kind != TYPE_OPAQUE ||
         declarator->full.qualifiers->given & PRECISION_QUALIFIERS)
         return;
-    const char *name = parser_type_name(parser, type);
-
     if (!integer_map_find(&parser->default_precisions, opaque_key(type->opaque)) &&
-        strcmp(name, "sampler2D") != 0 && strcmp(name, "samplerCube") != 0)
-        parser_error(parser, declarator->location, "'%s' needs a precision qualifier in GLSL ES", name);
+        !starts_as_lowp(type->opaque))
+        parser_error(parser, declarator->location, "'%s' needs a precision qualifier in GLSL ES",
+                     parser_type_name(parser, type));
 }
 
 static Scalar format_texel(const char *format)

@@ -156,10 +156,11 @@ Expression *check_index(Parser *parser, Expression *base, Expression *index, Loc
     if (type->kind != TYPE_ARRAY && type->kind != TYPE_VECTOR && type->kind != TYPE_MATRIX)
         return expression_error(parser, location, "'%s' is not an array, a vector or a matrix",
                                 parser_type_name(parser, type));
-    if (index->type->kind != TYPE_SCALAR || !scalar_is_integer(index->type->scalar) ||
-        scalar_bits(index->type->scalar) > 32)
+    if (index->type->kind != TYPE_SCALAR || !scalar_is_integer(index->type->scalar))
         return expression_error(parser, index->location, "an index must be an 'int' or a 'uint', not '%s'",
                                 parser_type_name(parser, index->type));
+    if (scalar_bits(index->type->scalar) == 64)
+        parser_require(parser, index->location, GL_EXT_shader_64bit_indexing, "a 64-bit index");
     if (expression_is_constant(index) ? !check_constant_index(parser, base, index)
                                       : !check_variable_index(parser, base, location))
         return expression_invalid(parser, location);
@@ -174,15 +175,11 @@ Expression *check_index(Parser *parser, Expression *base, Expression *index, Loc
     return element;
 }
 
-Expression *check_method(Parser *parser, Expression *base, Name *method, Location location)
+static Expression *check_length(Parser *parser, Expression *base, Location location)
 {
     const Type *type = base->type;
     const Object *object = expression_object(base);
 
-    if (type->kind == TYPE_ERROR)
-        return base;
-    if (!string_is(method->text, "length"))
-        return expression_error(parser, location, "there is no method '%s'", method->text.bytes);
     if (type->kind != TYPE_ARRAY && type->kind != TYPE_VECTOR && type->kind != TYPE_MATRIX)
         return expression_error(parser, location, "'%s' has no length", parser_type_name(parser, type));
     if (type_length(type)) {
@@ -201,4 +198,22 @@ Expression *check_method(Parser *parser, Expression *base, Name *method, Locatio
 
     length->memory = 0;
     return length;
+}
+
+Expression *check_method(Parser *parser, Expression *base, Name *method, Location location)
+{
+    if (base->type->kind == TYPE_ERROR)
+        return base;
+    if (string_is(method->text, "length"))
+        return check_length(parser, base, location);
+    if (!string_is(method->text, "length64"))
+        return expression_error(parser, location, "there is no method '%s'", method->text.bytes);
+    parser_require(parser, location, GL_EXT_shader_64bit_indexing, "'length64'");
+
+    Expression *length = check_length(parser, base, location);
+
+    if (length->type->kind == TYPE_ERROR)
+        return length;
+    length->type = type_scalar(SCALAR_UINT); /* so that it widens with zeros */
+    return expression_convert(parser, length, type_scalar(SCALAR_INT64));
 }

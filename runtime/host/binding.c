@@ -13,19 +13,26 @@ typedef struct Binder {
     Arena *arena;
     Device *device;
     const Target *target;
+    const Interface *interface;
     const Launch *launch;
     VECTOR(uint64_t) no_return_images;
 } Binder;
 
-const Resource *host_find_resource(const Interface *interface, uint32_t set, uint32_t binding)
+const Resource *host_choose_resource(const Interface *interface, uint32_t set, uint32_t binding,
+                                     ResourceKinds preferred)
 {
+    const Resource *first = NULL;
+
     for (uint32_t i = 0; i < interface->resources.count; i++) {
         const Resource *resource = &interface->resources.items[i];
 
-        if (resource->set == set && resource->binding == binding)
+        if (resource->set != set || resource->binding != binding)
+            continue;
+        if (preferred & KIND_BIT(resource->kind))
             return resource;
+        first = first ? first : resource;
     }
-    return NULL;
+    return first;
 }
 
 const char *host_resource_kind_name(ResourceKind kind)
@@ -188,9 +195,24 @@ static const char *bind_element(Binder *binder, const Resource *resource, const 
     return bind_sampler(binder, binding, argument + resource->image_bytes);
 }
 
-static bool binding_is_for(const Binding *binding, const Resource *resource)
+static ResourceKinds kinds_offered(const Binding *binding)
 {
-    return binding->set == resource->set && binding->binding == resource->binding;
+    ResourceKinds kinds = binding->sampler ? KIND_BIT(RESOURCE_SAMPLER) : 0;
+
+    if (binding->memory)
+        kinds |= KINDS_OF_BLOCK | (binding->image ? KINDS_OF_TEXEL_BUFFER | KINDS_WITH_IMAGE : 0);
+    return binding->sampler ? kinds : kinds & ~KINDS_WITH_SAMPLER;
+}
+
+/* Of the resources in its place, a binding goes to all that it can serve. If there are none it goes to the
+ * first, which then says what it lacks. */
+static bool binding_is_for(const Binder *binder, const Binding *binding, const Resource *resource)
+{
+    ResourceKinds offered = kinds_offered(binding);
+
+    return binding->set == resource->set && binding->binding == resource->binding &&
+           (offered & KIND_BIT(resource->kind) ||
+            host_choose_resource(binder->interface, binding->set, binding->binding, offered) == resource);
 }
 
 /* An element that is not bound stays zero: an empty buffer, or an image that reads as zeros. */
@@ -201,7 +223,7 @@ static const char *bind_resource(Binder *binder, const Resource *resource, uint8
     const char *problem = NULL;
 
     for (uint32_t i = 0; i < bindings->count; i++)
-        if (binding_is_for(&bindings->items[i], resource))
+        if (binding_is_for(binder, &bindings->items[i], resource))
             count = MAX(count, (uint64_t)bindings->items[i].element + 1);
     if (count == 0)
         return resource->used ? "nothing is bound to it" : NULL;
@@ -216,10 +238,26 @@ static const char *bind_resource(Binder *binder, const Resource *resource, uint8
         argument = table->bytes;
     }
     for (const Binding *binding = bindings->items; binding < bindings->items + bindings->count; binding++)
-        if (!problem && binding_is_for(binding, resource) && binding->element < count)
+        if (!problem && binding_is_for(binder, binding, resource) && binding->element < count)
             problem = bind_element(binder, resource, binding,
                                    argument + ((size_t)binding->element * resource->element_bytes));
     return problem;
+}
+
+static bool is_only_read(const Interface *interface, const Binding *binding)
+{
+    bool is_declared = false;
+
+    for (uint32_t i = 0; i < interface->resources.count; i++) {
+        const Resource *resource = &interface->resources.items[i];
+
+        if (resource->set != binding->set || resource->binding != binding->binding)
+            continue;
+        if (!resource->read_only)
+            return false;
+        is_declared = true;
+    }
+    return is_declared;
 }
 
 /* Knowing that memory is only read spares the race sanitizer its bookkeeping. */
@@ -232,9 +270,8 @@ static void mark_read_only(Device *device, const Interface *interface, const Bin
             bindings->items[i].memory->read_only = true;
     for (uint32_t i = 0; i < bindings->count; i++) {
         const Binding *binding = &bindings->items[i];
-        const Resource *resource = host_find_resource(interface, binding->set, binding->binding);
 
-        if (binding->memory && !(resource && resource->read_only))
+        if (binding->memory && !is_only_read(interface, binding))
             binding->memory->read_only = false;
         if (binding->linked)
             binding->linked->read_only = false;
@@ -244,7 +281,8 @@ static void mark_read_only(Device *device, const Interface *interface, const Bin
 const char *host_bind(Arena *arena, Device *device, const Target *target, const Interface *interface,
                       const Launch *launch, Dispatch *dispatch)
 {
-    Binder binder = {.arena = arena, .device = device, .target = target, .launch = launch};
+    Binder binder = {
+        .arena = arena, .device = device, .target = target, .interface = interface, .launch = launch};
     size_t size = MAX(interface->argument_bytes, (size_t)interface->group_count_offset + GROUP_COUNT_BYTES);
     uint8_t *arguments = ARENA_ARRAY(arena, uint8_t, size);
 

@@ -35,8 +35,15 @@ typedef struct Launch {
 const char *host_bind(Arena *arena, Device *device, const Target *target, const Interface *interface,
                       const Launch *launch, Dispatch *dispatch);
 
-/* NULL if the shader declares nothing there. */
-const Resource *host_find_resource(const Interface *interface, uint32_t set, uint32_t binding);
+/* NULL if the shader declares nothing there. Of several resources, the first of a preferred kind, if any is.
+ */
+const Resource *host_choose_resource(const Interface *interface, uint32_t set, uint32_t binding,
+                                     ResourceKinds preferred);
+
+static inline const Resource *host_find_resource(const Interface *interface, uint32_t set, uint32_t binding)
+{
+    return host_choose_resource(interface, set, binding, 0);
+}
 
 /* Such as "storage buffer". */
 const char *host_resource_kind_name(ResourceKind kind);
