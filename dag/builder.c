@@ -14,16 +14,12 @@ void dag_begin(Dag *dag, Shader *shader, Arena *arena)
     VECTOR_PUSH(arena, &dag->lists, NO_REF); /* so that an empty list has an address */
 }
 
-/* A table that outgrows its first size is likely to take most of the nodes that there is room for. */
 static void grow_table(Dag *dag, NodeTable *table)
 {
-    uint32_t bucket_count = table->bucket_count ? 2 * table->bucket_count : FIRST_BUCKET_COUNT;
+    uint32_t bucket_count = table->bucket_count ? 4 * table->bucket_count : FIRST_BUCKET_COUNT;
 
-    if (table->bucket_count && table == &dag->builder->scoped)
-        bucket_count = MAX(bucket_count, UINT32_C(1) << bit_length(dag->nodes.capacity / 2));
     table->bucket_count = bucket_count;
     table->buckets = ARENA_ARRAY(dag->arena, uint32_t, bucket_count);
-    VECTOR_RESERVE(dag->arena, &table->entries, bucket_count);
     for (uint32_t index = 0; index < table->entries.count; index++) {
         SharedNode *entry = &table->entries.items[index];
         uint32_t *bucket = &table->buckets[entry->hash & (bucket_count - 1)];
@@ -38,11 +34,13 @@ void dag_reserve(Dag *dag, uint32_t nodes)
     VECTOR_RESERVE(dag->arena, &dag->nodes, nodes);
 }
 
-void builder_forget_shared(Builder *builder, uint32_t keep)
+void builder_forget_shared(Builder *builder, SharedMark keep)
 {
     NodeTable *table = &builder->scoped;
 
-    while (table->entries.count > keep) {
+    while (builder->claims.count > keep.claims)
+        builder->first_user.items[VECTOR_POP(&builder->claims)] = NO_REF;
+    while (table->entries.count > keep.entries) {
         SharedNode entry = VECTOR_POP(&table->entries);
 
         table->buckets[entry.hash & (table->bucket_count - 1)] = entry.next;
@@ -120,6 +118,38 @@ static Ref share(Dag *dag, NodeTable *table, const Node *node)
     return ref;
 }
 
+static Ref latest_operand(const Dag *dag, const Node *node)
+{
+    Refs operands = node_operands(dag, node);
+    Ref latest = NO_REF;
+
+    for (uint32_t index = 0; index < operands.count; index++)
+        if (operands.items[index] > latest && !dag_is_global(dag, operands.items[index]))
+            latest = operands.items[index];
+    return latest;
+}
+
+static Ref share_in_scope(Dag *dag, const Node *node)
+{
+    Builder *builder = dag->builder;
+    Ref operand = latest_operand(dag, node);
+
+    if (operand >= builder->first_user.count) {
+        uint32_t known = builder->first_user.count;
+
+        VECTOR_RESERVE(dag->arena, &builder->first_user, dag->nodes.capacity);
+        builder->first_user.count = dag->nodes.capacity;
+        memset(builder->first_user.items + known, 0, (builder->first_user.count - known) * sizeof(Ref));
+    }
+
+    Ref first = builder->first_user.items[operand];
+
+    if (first)
+        return nodes_equal(dag, dag_node(dag, first), node) ? first : share(dag, &builder->scoped, node);
+    VECTOR_PUSH(dag->arena, &builder->claims, operand);
+    return builder->first_user.items[operand] = dag_append(dag, node);
+}
+
 Ref dag_constant(Dag *dag, ValueType type, uint64_t bits)
 {
     bits &= low_mask(value_bits(type));
@@ -167,7 +197,7 @@ Ref dag_place(Dag *dag, const Node *node)
 {
     if (!dag->reachable)
         return node->type == VALUE_VOID ? NO_REF : dag_undefined(dag, (ValueType)node->type);
-    return node_is_shareable(dag, node) ? share(dag, &dag->builder->scoped, node) : dag_append(dag, node);
+    return node_is_shareable(dag, node) ? share_in_scope(dag, node) : dag_append(dag, node);
 }
 
 Ref dag_fold(Dag *dag, Node *node)

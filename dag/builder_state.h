@@ -17,21 +17,32 @@ typedef struct NodeTable {
     uint32_t bucket_count;
 } NodeTable;
 
+/* How much was shared at some time. */
+typedef struct SharedMark {
+    uint32_t entries, claims;
+} SharedMark;
+
 typedef struct OpenRegion {
     Region region;
-    uint32_t shared_count; /* entries that were there before it opened */
+    SharedMark shared; /* before it opened */
     bool second_arm_reachable;
 } OpenRegion;
 
 typedef struct Builder {
     NodeTable scoped, global;
+
+    /* Most nodes are the first to use their latest operand. Such a node is found through that operand, which
+     * is in the cache, and only the rest go to the table. */
+    VECTOR(Ref) first_user; /* by node */
+    VECTOR(Ref) claims;     /* the operands that have one, as a stack */
+
     VECTOR(OpenRegion) open;
     VECTOR(Ref) results;
     Ref last_code; /* the latest node that is not global */
 } Builder;
 
 void builder_set_list(Dag *dag, Node *node, Refs operands);
-void builder_forget_shared(Builder *builder, uint32_t keep);
+void builder_forget_shared(Builder *builder, SharedMark keep);
 
 /* The simpler equivalent of a pure node that is about to be added, or NO_REF. */
 Ref fold_node(Dag *dag, const Node *node);

@@ -20,7 +20,7 @@ static Region open_region(Dag *dag, Node opener)
 
     VECTOR_PUSH(dag->arena, &dag->regions, (RegionInfo){.open = open});
     VECTOR_PUSH(dag->arena, &builder->open,
-                (OpenRegion){region, builder->scoped.entries.count, dag->reachable});
+                (OpenRegion){region, {builder->scoped.entries.count, builder->claims.count}, dag->reachable});
     return region;
 }
 
@@ -56,7 +56,7 @@ void dag_else(Dag *dag)
 
     require_ended_arm(dag);
     if (dag_op(dag, info(dag, open.region)->open) == OP_IF) {
-        builder_forget_shared(dag->builder, open.shared_count);
+        builder_forget_shared(dag->builder, open.shared);
         info(dag, open.region)->otherwise = dag_append(dag, &(Node){.op = OP_ELSE, .immediate = open.region});
     }
     dag->reachable = open.second_arm_reachable;
@@ -181,7 +181,7 @@ Refs dag_close(Dag *dag)
     if (is_needless(dag, region)) {
         dissolve(dag, region);
     } else if (region->open) {
-        builder_forget_shared(builder, open.shared_count);
+        builder_forget_shared(builder, open.shared);
         region->end = dag_append(dag, &(Node){.op = OP_END, .immediate = open.region});
         add_results(dag, region);
     }

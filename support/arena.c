@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
@@ -23,6 +24,8 @@ enum { RED_ZONE = 0 };
 #endif
 
 enum { ALIGNMENT = 8, FIRST_CHUNK_SIZE = 96 << 10, LARGEST_CHUNK_STEP = 16 << 20 };
+
+enum { PAGE_BYTES = 4096, HUGE_CHUNK_SIZE = 3 << 20 };
 
 struct ArenaChunk {
     ArenaChunk *next;
@@ -60,6 +63,16 @@ static ArenaChunk *take_spare(Arena *arena, size_t size)
     return NULL;
 }
 
+/* Faulting pages in one at a time takes a third of a large compile. This is only advice, so it may fail. */
+static void ask_for_huge_pages(ArenaChunk *chunk)
+{
+    size_t skipped = align_up((uintptr_t)chunk->bytes, PAGE_BYTES) - (uintptr_t)chunk->bytes;
+    size_t length = (chunk->size - skipped) & ~(size_t)(PAGE_BYTES - 1);
+
+    if (chunk->size >= HUGE_CHUNK_SIZE)
+        (void)madvise(chunk->bytes + skipped, length, MADV_HUGEPAGE);
+}
+
 static void open_chunk(Arena *arena, size_t size)
 {
     ArenaChunk *chunk = take_spare(arena, size);
@@ -73,6 +86,7 @@ static void open_chunk(Arena *arena, size_t size)
         if (!chunk)
             escape_leave(arena->escape, OUTCOME_OUT_OF_MEMORY);
         chunk->size = size;
+        ask_for_huge_pages(chunk);
         ASAN_POISON_MEMORY_REGION(chunk->bytes, size);
     }
     chunk->next = arena->chunks;
