@@ -132,10 +132,11 @@ static void compile_pipeline(Trial *trial, Arena *scratch, const AmberPipeline *
 }
 
 /* Vulkan lets a shader use half of a combined image sampler. */
-static bool kind_serves(ResourceKind bound, ResourceKind declared)
+static ResourceKinds kinds_served(ResourceKind bound)
 {
-    return bound == declared || (bound == RESOURCE_COMBINED_SAMPLER &&
-                                 (declared == RESOURCE_SAMPLED_IMAGE || declared == RESOURCE_SAMPLER));
+    if (bound == RESOURCE_COMBINED_SAMPLER)
+        return KINDS_WITH_SAMPLER | KIND_BIT(RESOURCE_SAMPLED_IMAGE);
+    return KIND_BIT(bound);
 }
 
 static Binding translate_binding(const Trial *trial, Arena *scratch, const AmberBinding *bound)
@@ -167,9 +168,10 @@ static bool bind_pipeline(Trial *trial, Arena *scratch, const AmberCommand *run,
 
     for (uint32_t i = 0; i < pipeline->bindings.count; i++) {
         const AmberBinding *bound = &pipeline->bindings.items[i];
-        const Resource *resource = host_find_resource(interface, bound->set, bound->binding);
+        ResourceKinds served = kinds_served(bound->kind);
+        const Resource *resource = host_choose_resource(interface, bound->set, bound->binding, served);
 
-        if (resource && resource->used && !kind_serves(bound->kind, resource->kind)) {
+        if (resource && resource->used && !(served & KIND_BIT(resource->kind))) {
             fail(trial, WAVECC_BAD_INPUT, bound->location,
                  "this is bound as a %s, but the shader's '%s' is a %s", host_resource_kind_name(bound->kind),
                  resource->name, host_resource_kind_name(resource->kind));

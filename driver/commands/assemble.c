@@ -10,18 +10,26 @@ enum {
     OPTION_TARGET,
     OPTION_WAVE64,
     OPTION_WAVE32,
+    OPTION_FEATURES,
+    OPTION_TRIPLE,
+    OPTION_ARCHITECTURE,
+    OPTION_FILE_TYPE,
     OPTION_SHOW_ENCODING,
     OPTION_LOWER,
     OPTION_NO_WARNINGS,
     OPTION_STRICT
 };
-enum { SHARED_OPTION_COUNT = OPTION_WAVE32 + 1 };
+enum { SHARED_OPTION_COUNT = OPTION_ARCHITECTURE + 1 };
 
 static const Option options[] = {
     [OPTION_OUTPUT] = {"-o", "FILE", "write here; - is standard output"},
     [OPTION_TARGET] = {"-mcpu", "GPU", "the target, if not the one that the file names"},
     [OPTION_WAVE64] = {"-mwavefrontsize64", NULL, "waves of 64 lanes, whatever the file's kernel says"},
     [OPTION_WAVE32] = {"-mno-wavefrontsize64", NULL, "waves of 32 lanes"},
+    [OPTION_FEATURES] = {"-mattr", "+FEATURE,...", "the wave size, as LLVM spells it: +wavefrontsize64"},
+    [OPTION_TRIPLE] = {"-triple", "TRIPLE", "amdgcn or amdgcn-amd-amdhsa, as for LLVM; has no effect"},
+    [OPTION_ARCHITECTURE] = {"-arch", "NAME", "the same as -triple"},
+    [OPTION_FILE_TYPE] = {"-filetype", "obj", "accepted as by llvm-mc; has no effect"},
     [OPTION_SHOW_ENCODING] = {"--show-encoding", NULL,
                               "print each instruction with its bytes, and write no object"},
     [OPTION_LOWER] = {"--lower-vgpr-msb", NULL,
@@ -50,6 +58,28 @@ static const Target *known_target(const Invocation *invocation, const char *name
     command_misused(invocation, "unknown target '%s'; -mcpu takes %s", name, known.bytes);
 }
 
+/* Both spellings of a 16-bit half are always understood, so real-true16 has nothing to turn on. */
+static void apply_features(Job *job, const Setting *setting)
+{
+    for (char *rest = string_copy(job->invocation->arena, string_from(setting->value)); rest;) {
+        const char *feature = strsep(&rest, ",");
+
+        if (!strcmp(feature, "+wavefrontsize64") || !strcmp(feature, "-wavefrontsize32"))
+            job->options.wave_size = 64;
+        else if (!strcmp(feature, "+wavefrontsize32") || !strcmp(feature, "-wavefrontsize64"))
+            job->options.wave_size = 32;
+        else if (strcmp(feature, "+real-true16") != 0 && strcmp(feature, "-real-true16") != 0)
+            command_misused(job->invocation, "feature not supported: %s", feature);
+    }
+}
+
+/* For an option of LLVM's that can only confirm what happens anyway. */
+static void require_start(const Invocation *invocation, const Setting *setting, const char *start)
+{
+    if (!string_starts_with(string_from(setting->value), start))
+        command_misused(invocation, "%s takes %s, not '%s'", setting->spelling, start, setting->value);
+}
+
 static Job read_settings(Invocation *invocation)
 {
     Job job = {invocation, .sources.arena = invocation->arena};
@@ -65,6 +95,10 @@ static Job read_settings(Invocation *invocation)
         case OPTION_TARGET: job.options.target = known_target(invocation, setting->value); break;
         case OPTION_WAVE64: job.options.wave_size = 64; break;
         case OPTION_WAVE32: job.options.wave_size = 32; break;
+        case OPTION_FEATURES: apply_features(&job, setting); break;
+        case OPTION_TRIPLE:
+        case OPTION_ARCHITECTURE: require_start(invocation, setting, "amdgcn"); break;
+        case OPTION_FILE_TYPE: require_start(invocation, setting, "obj"); break;
         case OPTION_SHOW_ENCODING: job.options.shows_encoding = true; break;
         case OPTION_LOWER: job.options.lowers_vgpr_msb = true; break;
         case OPTION_NO_WARNINGS: job.diagnostics.hide_warnings = true; break;
@@ -85,13 +119,11 @@ static void run_assembler(void *context)
 
 static const char *default_output(const Job *job)
 {
-    const char *folder_end = strrchr(job->input, '/');
-
     if (job->options.shows_encoding)
         return "-";
     if (strcmp(job->input, "-") == 0)
         return "a.hsaco";
-    return string_format(job->invocation->arena, "%s.hsaco", folder_end ? folder_end + 1 : job->input);
+    return string_format(job->invocation->arena, "%s.hsaco", job->input);
 }
 
 static ExitStatus assemble_main(Invocation *invocation)

@@ -54,8 +54,7 @@ static void apply_setting(const Invocation *invocation, const Setting *setting, 
     case OPTION_PROFILE: options->profile = true; break;
     case OPTION_MAX_STEPS: options->max_steps = setting_number(invocation, setting, 1, UINT64_MAX); break;
     case OPTION_THREADS:
-        options->threads = (uint32_t)setting_number(invocation, setting, 1, MAX_THREADS);
-        break;
+    case OPTION_JOBS: options->threads = (uint32_t)setting_number(invocation, setting, 0, MAX_THREADS); break;
     }
 }
 

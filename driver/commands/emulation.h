@@ -13,6 +13,7 @@ enum {
     OPTION_PROFILE,
     OPTION_MAX_STEPS,
     OPTION_THREADS,
+    OPTION_JOBS,
     EMULATION_OPTION_COUNT,
 };
 
@@ -22,7 +23,8 @@ enum {
     [OPTION_PERTURB] = {"--perturb", "SEED", "make approximate instructions err as far as they may"},       \
     [OPTION_PROFILE] = {"--profile", NULL, "count executed instructions and estimate cycles"},              \
     [OPTION_MAX_STEPS] = {"--max-steps", "N", "stop a wave after this many instructions"},                  \
-    [OPTION_THREADS] = {"--threads", "N", "run workgroups on this many threads (default: all cores)"}
+    [OPTION_THREADS] = {"--threads", "N", "run workgroups on this many threads (default: all cores)"},      \
+    [OPTION_JOBS] = {"-j", "N", "the same as --threads; 0 is one for each core"}
 
 /* Also makes the invocation's compile options fit for the emulator. */
 RunOptions emulation_options(Invocation *invocation);

@@ -27,6 +27,7 @@ static const Option options[] = {
     [OPTION_KERNEL] = {"--kernel", "NAME", "the kernel of an object that has several"},
     [OPTION_LOCAL] = {"--local", "X,Y,Z", "the workgroup size of another compiler's kernel"},
     [OPTION_ARG] = {"--arg", "VALUE", "that kernel's next argument: a number, a FILE or zero:BYTES"},
+    [OPTION_REFLECT] = {"--reflect", "FILE", "write the shader's bindings, layouts and constants as JSON"},
 };
 
 const Setting *run_setting(const Run *run, unsigned option)
@@ -108,6 +109,13 @@ Allocation *run_load(Run *run, const Setting *setting, const char *name, String 
     return memory;
 }
 
+static String keep(const Run *run, wavecc_bytes bytes)
+{
+    if (!bytes.data)
+        escape_leave(run->arena->escape, OUTCOME_OUT_OF_MEMORY);
+    return (String){arena_copy(run->arena, bytes.data, bytes.size), bytes.size};
+}
+
 /* The file is a code object if it starts as one, and otherwise a shader. */
 static ExitStatus load_kernel(Run *run, const char *path)
 {
@@ -124,10 +132,14 @@ static ExitStatus load_kernel(Run *run, const char *path)
         compile_with_probes(&source, &invocation->compile, &invocation->probes, &result);
         status = command_report(invocation, result);
         if (status == STATUS_OK)
-            bytes = (String){string_copy(run->arena, result->object), result->object.length};
+            bytes = keep(run, wavecc_result_object(result));
+        if (status == STATUS_OK && run_setting(run, OPTION_REFLECT))
+            run->reflection = keep(run, wavecc_result_reflection(result));
         wavecc_result_free(result);
         if (status != STATUS_OK)
             return status;
+    } else if (run_setting(run, OPTION_REFLECT)) {
+        command_misused(invocation, "--reflect takes a shader, and '%s' is a code object", path);
     }
     if ((problem = host_load(run->arena, bytes, name ? name->value : NULL, &run->loaded)))
         command_fail(invocation, "%s: %s", path, problem);
@@ -179,6 +191,8 @@ static ExitStatus dispatch_and_report(Run *run, const char *path)
     if (!run_matches_reference(results) || result.reports.count)
         return STATUS_CHECK_FAILED;
     run_save_results(results);
+    if (run->reflection.length)
+        command_write(run->invocation, run_setting(run, OPTION_REFLECT)->value, run->reflection);
     return STATUS_OK;
 }
 
@@ -193,6 +207,9 @@ static ExitStatus run_main(Invocation *invocation)
     if ((status = load_kernel(&run, invocation->files.items[0])) != STATUS_OK)
         return status;
     choose_sizes(&run);
+    /* With --arg, a shader's kernel is launched as any other is, by its standard metadata alone. */
+    if (run_setting(&run, OPTION_ARG))
+        run.loaded.metadata.interface = NULL;
     if (run.loaded.metadata.interface)
         run_bind_resources(&run);
     else

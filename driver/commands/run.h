@@ -21,6 +21,7 @@ enum {
     OPTION_KERNEL,
     OPTION_LOCAL,
     OPTION_ARG,
+    OPTION_REFLECT,
 };
 
 typedef struct PushedAddress {
@@ -38,6 +39,7 @@ typedef struct Run {
     Dispatch dispatch;
     ReferenceArguments reference_arguments; /* a pointer here is to the kernel's own memory */
     VECTOR(PushedAddress) pushed_addresses;
+    String reflection; /* for --reflect */
 } Run;
 
 /* The last use of an option, or NULL. */

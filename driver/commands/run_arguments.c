@@ -40,12 +40,21 @@ static bool take_type(String *text, NumberType *type)
     return true;
 }
 
+/* As in C and GLSL, a number may end in a suffix: 2.0f, 3u, 4ul. Its type comes from elsewhere. */
+static bool read_number(WrittenNumber *number, String text)
+{
+    while (!number_parse(number, text))
+        if (!text.length || !strchr("fFlLuU", text.bytes[--text.length]))
+            return false;
+    return true;
+}
+
 static uint64_t parse_number(const Run *run, const Setting *setting, NumberType type, String text)
 {
     unsigned bits = 8U * type.bytes;
     WrittenNumber number;
 
-    if (!number_parse(&number, text))
+    if (!read_number(&number, text))
         command_misused(run->invocation, "%s: '%.*s' is not a number", setting->spelling,
                         STRING_ARGUMENTS(text));
     if (type.kind == DATA_FLOAT)
@@ -120,11 +129,19 @@ static void bind_push_constants(Run *run, const Interface *interface)
         pass_struct(run, &interface->push_constants, (String){run->launch.push_constants.bytes, size});
 }
 
+static ResourceKinds kinds_meant(const Setting *setting)
+{
+    if (setting->option == OPTION_BUFFER)
+        return KINDS_OF_BLOCK | KINDS_OF_TEXEL_BUFFER;
+    return setting->option == OPTION_IMAGE ? KINDS_WITH_IMAGE : KINDS_WITH_SAMPLER;
+}
+
 static void bind_setting(Run *run, const Setting *setting)
 {
     String value = string_from(setting->value);
     Binding place = run_parse_place(run, setting, take_field(&value, '=')), *binding;
-    const Resource *resource = host_find_resource(run->loaded.metadata.interface, place.set, place.binding);
+    const Resource *resource =
+        host_choose_resource(run->loaded.metadata.interface, place.set, place.binding, kinds_meant(setting));
     Resource undeclared = {RESOURCE_STORAGE_BUFFER,
                            .name = string_format(run->arena, "buffer%u", place.binding)};
     bool is_texel_buffer;
@@ -135,8 +152,7 @@ static void bind_setting(Run *run, const Setting *setting)
     if (!resource || (resource->count && place.element >= resource->count))
         command_fail(run->invocation, "%s %s: the shader declares nothing there", setting->spelling,
                      setting->value);
-    is_texel_buffer =
-        resource->kind == RESOURCE_STORAGE_TEXEL_BUFFER || resource->kind == RESOURCE_UNIFORM_TEXEL_BUFFER;
+    is_texel_buffer = KIND_BIT(resource->kind) & KINDS_OF_TEXEL_BUFFER;
     if ((setting->option == OPTION_BUFFER) != (resource_is_buffer(resource) || is_texel_buffer))
         command_fail(run->invocation, "%s %s: '%s' is a %s", setting->spelling, setting->value,
                      resource->name, host_resource_kind_name(resource->kind));
@@ -189,9 +205,6 @@ void run_bind_resources(Run *run)
     const Invocation *invocation = run->invocation;
     const char *problem;
 
-    if (run_setting(run, OPTION_ARG))
-        command_misused(invocation,
-                        "--arg is for another compiler's kernel; a shader takes --buffer and --push");
     for (uint32_t i = 0; i < invocation->settings.count; i++)
         if (invocation->settings.items[i].option >= OPTION_BUFFER &&
             invocation->settings.items[i].option <= OPTION_SAMPLER)
@@ -229,7 +242,7 @@ static void bind_value(Run *run, const Setting *setting, const KernelArgument *a
     if (argument->size == sizeof(uint64_t) || argument->size == 2 || argument->size == 1)
         type.bytes = strchr(setting->value, ',') ? type.bytes : (uint8_t)argument->size;
     type = run_argument_type(argument, type);
-    bytes = take_type(&value, &type) || number_parse(&first, take_field(&value, ','))
+    bytes = take_type(&value, &type) || read_number(&first, take_field(&value, ','))
                 ? parse_numbers(run, setting, &type)
                 : load_bytes(run, setting);
     if (bytes.length > argument->size || bytes.length * 2 <= argument->size)
@@ -289,7 +302,9 @@ void run_bind_arguments(Run *run)
         const Setting *setting = &invocation->settings.items[i];
 
         if (setting->option >= OPTION_BUFFER && setting->option <= OPTION_PUSH)
-            command_misused(invocation, "%s is for a shader; this kernel takes --arg", setting->spelling);
+            command_misused(invocation,
+                            "%s is for a shader's resources, and cannot go with a kernel that takes --arg",
+                            setting->spelling);
         if (setting->option == OPTION_ARG && given++ < wanted)
             bind_argument(run, setting, given - 1, &metadata->arguments.items[given - 1],
                           arguments + metadata->arguments.items[given - 1].offset);

@@ -5,7 +5,9 @@
 #include "support/bits.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 typedef struct Output {
     const Setting *setting;
@@ -40,7 +42,10 @@ static InterfaceBlock declared_block(const Run *run, const Binding *binding)
 {
     const KernelMetadata *metadata = &run->loaded.metadata;
     const Resource *resource =
-        metadata->interface ? host_find_resource(metadata->interface, binding->set, binding->binding) : NULL;
+        metadata->interface ? host_choose_resource(metadata->interface, binding->set, binding->binding,
+                                                   binding->image ? KINDS_WITH_IMAGE | KINDS_OF_TEXEL_BUFFER
+                                                                  : KINDS_OF_BLOCK)
+                            : NULL;
     NumberType type = {DATA_UNSIGNED, sizeof(uint32_t)};
 
     if (resource && resource->blocks.count)
@@ -108,6 +113,34 @@ static uint8_t *copy_for_reference(const Run *run, const Allocation *memory)
     return copy;
 }
 
+static void report_crash(int number)
+{
+    static const char message[] =
+        "wavecc: error: the reference function crashed\n"
+        "wavecc: note: it must take the kernel's arguments in order: for a shader, the "
+        "push constants by value, then a pointer and a size for each buffer\n";
+
+    (void)number;
+    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    _exit(STATUS_BAD_INPUT);
+}
+
+/* A function with the wrong signature usually crashes, and that must not pass for a fault of ours. */
+static const char *call_guarded(const Run *run, const char *library, const char *symbol)
+{
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+    struct sigaction before[COUNT_OF(faults)];
+
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        sigaction(faults[i], &(struct sigaction){.sa_handler = report_crash}, &before[i]);
+
+    const char *problem = reference_call(run->arena, library, symbol, &run->reference_arguments);
+
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        sigaction(faults[i], &before[i], NULL);
+    return problem;
+}
+
 static void call_reference(Results *results)
 {
     const Run *run = results->run;
@@ -123,10 +156,9 @@ static void call_reference(Results *results)
         if (memory)
             results->expected[i] = copy_for_reference(run, memory);
     }
-    problem = reference_call(
-        run->arena,
-        string_copy(run->arena, (String){results->reference, (size_t)(colon - results->reference)}),
-        colon + 1, &run->reference_arguments);
+    problem = call_guarded(
+        run, string_copy(run->arena, (String){results->reference, (size_t)(colon - results->reference)}),
+        colon + 1);
     if (problem)
         command_fail(run->invocation, "--reference: %s", problem);
 }

@@ -40,11 +40,6 @@ const char *host_bind(Arena *arena, Device *device, const Target *target, const 
 const Resource *host_choose_resource(const Interface *interface, uint32_t set, uint32_t binding,
                                      ResourceKinds preferred);
 
-static inline const Resource *host_find_resource(const Interface *interface, uint32_t set, uint32_t binding)
-{
-    return host_choose_resource(interface, set, binding, 0);
-}
-
 /* Such as "storage buffer". */
 const char *host_resource_kind_name(ResourceKind kind);
 

@@ -76,10 +76,17 @@ static LexemeKind scan_quoted(LineScanner *scanner)
     return LEXEME_UNCLOSED;
 }
 
+/* `.25` is a number, and `.2byte` a directive. */
+static bool starts_number(const char *at, const char *end)
+{
+    if (*at != '.')
+        return is_digit(*at);
+    return at + 1 < end && is_digit(at[1]) && (at + 2 == end || at[2] != 'b');
+}
+
 static LexemeKind scan_word(LineScanner *scanner)
 {
-    const char *start = scanner->at;
-    bool is_number = is_digit(*start) || (*start == '.' && start + 1 < scanner->end && is_digit(start[1]));
+    bool is_number = starts_number(scanner->at, scanner->end);
     char exponent = looks_at(scanner, "0x") || looks_at(scanner, "0X") ? 'p' : 'e';
 
     do

@@ -121,7 +121,10 @@ table:
     .short 0x1234, -2
     .long end - kernel, kernel - .
     .quad -1, 0x123456789abcdef0
-    .float 1.5, -2
+    .2byte 1, 2
+    .4byte 3
+    .8byte 4
+    .float 1.5, -2, .25
     .double 0.1
     .ascii "a;b", "\t\"\\\101\x42"
     .asciz "z"
