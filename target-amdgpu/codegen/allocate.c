@@ -204,8 +204,11 @@ static unsigned choose_for_result(RegisterFile *file, const MirInstruction *inst
 {
     if (instruction->kind == MIR_START)
         return result->reg;
-    if (mir_clobbers_early(instruction))
+    if (mir_clobbers_early(instruction, result->bank))
         retain_dying(file, instruction, result->bank);
+    /* v_s_rcp_f32 and its kin cannot write VCC, even if their result serves as a lane mask. */
+    if (opcode_is(instruction->opcode, ISA_TRANSCENDENTAL))
+        file->affinities[result->value].wants_vcc = false;
 
     unsigned first = register_file_choose(file, result);
 

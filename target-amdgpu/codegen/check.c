@@ -101,7 +101,7 @@ static void check_constraints(const Checker *checker, const MirInstruction *inst
 
             if (is_tied && source->reg != result->reg)
                 fail(checker, "is not tied to", result->value, source->reg);
-            if (!is_tied && overlaps && mir_clobbers_early(instruction))
+            if (!is_tied && overlaps && mir_clobbers_early(instruction, result->bank))
                 fail(checker, "overlaps the source in", result->value, source->reg);
         }
 }

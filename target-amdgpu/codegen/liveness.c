@@ -178,7 +178,7 @@ uint32_t liveness_extra_demand(const MirInstruction *instruction, Bank bank, uin
         return source->size - count_ones(source->dying);
     }
     /* The registers that die may be scattered, so a tuple cannot count on them. */
-    if (instruction->kind == MIR_MACHINE && (size > 1 || mir_clobbers_early(instruction)))
+    if (instruction->kind == MIR_MACHINE && (size > 1 || mir_clobbers_early(instruction, bank)))
         return size;
     return size > freed ? size - freed : 0;
 }

@@ -87,6 +87,7 @@ typedef enum MirFlag {
     MIR_EARLY_CLOBBER = 1 << 0, /* no result shares a register with a source. ISA_APART implies it */
     MIR_TIED = 1 << 1,          /* result 0 starts where source `tied` does; see mir_tie */
     MIR_PAIRED = 1 << 2,        /* from scheduling: meant to be issued together with the next instruction */
+    MIR_SCALARS_APART = 1 << 3, /* as MIR_EARLY_CLOBBER, for a scalar result only */
 } MirFlag;
 
 /* Memory is divided into up to 32 classes that do not overlap. Two instructions keep their order if one
@@ -308,9 +309,10 @@ void mir_insert_before_branch(MirFunction *function, uint32_t block, MirInstruct
 /* The registers at which a tuple may start are the multiples of this. */
 unsigned mir_alignment(const MirFunction *function, Bank bank, unsigned size);
 
-static inline bool mir_clobbers_early(const MirInstruction *instruction)
+static inline bool mir_clobbers_early(const MirInstruction *instruction, Bank bank)
 {
-    return instruction->flags & MIR_EARLY_CLOBBER || opcode_is(instruction->opcode, ISA_APART);
+    return instruction->flags & (MIR_EARLY_CLOBBER | (bank == BANK_SCALAR ? MIR_SCALARS_APART : 0)) ||
+           opcode_is(instruction->opcode, ISA_APART);
 }
 
 /* Appends instructions to a block, giving each the location and the mode. */

@@ -87,8 +87,24 @@ static bool straddles_earlier_tuple(const MirInstruction *instruction, const Mir
     return false;
 }
 
+/* A wave64 instruction runs as two halves, and the first has written its part of a lane mask by the time the
+ * second reads its sources. A mask that is read is safe, since each half takes only its own part. */
+static bool may_overwrite_own_source(const MirFunction *function, const MirInstruction *instruction)
+{
+    const OpcodeInfo *info = opcode_info(instruction->opcode);
+
+    if (function->wave_size == 32 || (info->dst[0] != SLOT_MASK && info->dst[1] != SLOT_MASK))
+        return false;
+    for (uint32_t i = 0; i < instruction->source_count; i++)
+        if (mir_is_in_bank(&mir_sources(instruction)[i], BANK_SCALAR) && info->src[i] != SLOT_MASK)
+            return true;
+    return false;
+}
+
 static void separate_sources(MirFunction *function, MirInstructions *list, MirInstruction *instruction)
 {
+    if (may_overwrite_own_source(function, instruction))
+        instruction->flags |= MIR_SCALARS_APART;
     /* A scalar load may be replayed when a part of its result has already arrived. */
     if (target_has(function->target, FEATURE_XCNT) && opcode_family(instruction->opcode) == FAMILY_SMEM &&
         instruction->result_count && instruction->operands[0].size > 1)

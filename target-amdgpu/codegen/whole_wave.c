@@ -56,7 +56,7 @@ static void assign_instruction(Pool *pool, MirInstruction *instruction)
 
         uint64_t after = pool->taken;
 
-        if (mir_clobbers_early(instruction))
+        if (mir_clobbers_early(instruction, BANK_WHOLE_WAVE))
             pool->taken = before;
         result->reg = (uint16_t)choose(pool, instruction, result->size);
         pool->taken = after | low_mask(result->size) << result->reg;

@@ -1,17 +1,24 @@
 /* 32-bit integer arithmetic on the vector unit. Its three-operand instructions are in fuse.c. */
 #include "target-amdgpu/select/selector.h"
 
+/* The guides to RDNA4 and CDNA5 say that these instructions ignore the clamp bit. Four products of bytes
+ * cannot overflow, so a saturating sum can be made apart. */
 static MirOperand dot_product(Selector *selector, const Node *node)
 {
     MirOperand a = select_value(selector, node->arg[0]), b = select_value(selector, node->arg[1]);
     bool is_signed = node->immediate & (DOT_A_SIGNED | DOT_B_SIGNED);
+    Opcode opcode = is_signed ? V_DOT4_I32_IU8 : V_DOT4_U32_U8;
+    MirOperand addend = select_value(selector, node->arg[2]);
 
     a.modifiers = node->immediate & DOT_A_SIGNED ? MODIFIER_NEGATE : 0;
     b.modifiers = node->immediate & DOT_B_SIGNED ? MODIFIER_NEGATE : 0;
-    MirInstruction *dot = ALU_INSTRUCTION(selector, is_signed ? V_DOT4_I32_IU8 : V_DOT4_U32_U8, a, b,
-                                          select_value(selector, node->arg[2]));
-    dot->clamp = node->immediate & DOT_SATURATE;
-    return *mir_results(dot);
+    if (!(node->immediate & DOT_SATURATE))
+        return ALU(selector, opcode, a, b, addend);
+
+    MirOperand dot = ALU(selector, opcode, a, b, select_word_constant(0));
+    MirInstruction *sum = ALU_INSTRUCTION(selector, is_signed ? V_ADD_NC_I32 : V_ADD_NC_U32, dot, addend);
+    sum->clamp = true;
+    return *mir_results(sum);
 }
 
 /* A full product takes four times as long as any of these. */
