@@ -118,6 +118,29 @@ static SourceText take_source(wavecc_result *result, const wavecc_source *source
     return taken;
 }
 
+/* glslc takes the stage from a file's extension, and so such a file is not meant for us. */
+static void refuse_other_stages(wavecc_result *result, const char *path)
+{
+    static const char stages[] = " vert frag tesc tese geom mesh task rgen rint rahit rchit rmiss rcall ";
+    const char *dot = strrchr(path, '.');
+
+    if (dot && strstr(stages, string_format(&result->arena, " %s ", dot + 1)))
+        diagnose_fatal(&result->diagnostics, NO_LOCATION,
+                       "%s: shader stage not supported: %s; wavecc compiles compute shaders", path, dot + 1);
+}
+
+/* What a compiler wrote is easily given back to it by mistake. */
+static void refuse_binaries(wavecc_result *result, SourceText source)
+{
+    const char *kind = string_starts_with(source.text, "\177ELF")            ? "a code object"
+                       : string_starts_with(source.text, "\x03\x02\x23\x07") ? "SPIR-V"
+                                                                             : NULL;
+
+    if (kind)
+        diagnose_fatal(&result->diagnostics, NO_LOCATION, "'%s' is %s; wavecc compiles GLSL source",
+                       source.path, kind);
+}
+
 static void set_up_preprocessor(Compile *compile, Arena *arena)
 {
     const wavecc_options *options = &compile->options;
@@ -143,6 +166,9 @@ static void set_up_preprocessor(Compile *compile, Arena *arena)
         .include_context = &compile->options,
         .dependencies = &compile->dependencies,
     };
+    refuse_binaries(compile->pipeline.result, compile->pipeline.preprocessor.source);
+    if (compile->pipeline.probes->stage_from_extension)
+        refuse_other_stages(compile->pipeline.result, compile->pipeline.preprocessor.source.path);
 }
 
 static void set_up_frontend(Compile *compile, Arena *arena)

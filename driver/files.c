@@ -188,6 +188,14 @@ int file_write(const char *path, String contents)
     return files_write(&(OutputFile){path, contents}, 1, &failed);
 }
 
+bool files_are_same(const char *a, const char *b)
+{
+    struct stat first, second;
+
+    return stat(a, &first) == 0 && S_ISREG(first.st_mode) && stat(b, &second) == 0 &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
 const char *file_error_text(Arena *arena, int error)
 {
     char buffer[128];

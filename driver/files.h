@@ -24,6 +24,9 @@ enum { MAX_OUTPUT_FILES = 4 };
 int files_write(const OutputFile *files, size_t count, const OutputFile **failed);
 int file_write(const char *path, String contents);
 
+/* Whether both paths lead to one regular file. */
+bool files_are_same(const char *a, const char *b);
+
 /* strerror, but safe among threads. */
 const char *file_error_text(Arena *arena, int error);
 

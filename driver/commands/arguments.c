@@ -14,15 +14,21 @@ static bool is_short(const Option *option)
     return option->spelling[1] != '-' && strlen(option->spelling) <= strlen("-MF");
 }
 
-/* What follows the spelling if the argument starts as this option does, or NULL. */
+static const char *without_dashes(const char *text)
+{
+    return text + 1 + (text[1] == '-');
+}
+
+/* What follows the spelling if the argument starts as this option does, or NULL.
+ * As in LLVM's tools, a long option may have one dash or two. */
 static const char *match(const Option *option, const char *argument)
 {
-    size_t length = strlen(option->spelling);
-    const char *rest = argument + length;
+    const char *name = without_dashes(option->spelling);
+    const char *rest = is_short(option) ? argument + 1 : without_dashes(argument);
 
-    if (strncmp(argument, option->spelling, length) != 0)
+    if (!string_starts_with(string_from(rest), name))
         return NULL;
-
+    rest += strlen(name);
     return !*rest || (option->value && (*rest == '=' || is_short(option))) ? rest : NULL;
 }
 
@@ -102,10 +108,10 @@ const char *arguments_apply(Arena *arena, wavecc_options *options, const char *c
     return misuse;
 }
 
-bool arguments_ask_for_help(const char *const *arguments)
+bool arguments_have(const char *const *arguments, const char *option)
 {
     for (; *arguments && strcmp(*arguments, "--") != 0; arguments++)
-        if (!strcmp(*arguments, "--help") || !strcmp(*arguments, "-h"))
+        if (!strcmp(*arguments, option))
             return true;
     return false;
 }

@@ -11,8 +11,8 @@ void arguments_parse(Invocation *invocation, const char *const *arguments);
  */
 const char *arguments_apply(Arena *arena, wavecc_options *options, const char *const *words, size_t count);
 
-/* Whether --help or -h is among them. */
-bool arguments_ask_for_help(const char *const *arguments);
+/* For the options that need no command line to be valid: --help and --version. */
+bool arguments_have(const char *const *arguments, const char *option);
 
 void help_render(Text *text, const Command *command);
 

@@ -127,27 +127,25 @@ bool command_write_all(Invocation *invocation, const OutputFile *files, size_t c
     return !error;
 }
 
+bool command_would_overwrite(const Invocation *invocation, const char *output, const char *input)
+{
+    if (is_standard_stream(output) || !files_are_same(output, input))
+        return false;
+    command_error(invocation, "the output '%s' is also an input", output);
+    return true;
+}
+
 void command_write(Invocation *invocation, const char *path, String bytes)
 {
+    for (uint32_t i = 0; i < invocation->files.count; i++)
+        if (command_would_overwrite(invocation, path, invocation->files.items[i]))
+            exit(STATUS_BAD_USAGE);
     if (!command_write_all(invocation, &(OutputFile){path, bytes}, 1))
         exit(STATUS_BAD_INPUT);
 }
 
-/* glslc takes the stage from the file's extension, and so such a file is not meant for us. */
-static void refuse_other_stages(const Invocation *invocation, const char *path)
-{
-    static const char stages[] = " vert frag tesc tese geom mesh task rgen rint rahit rchit rmiss rcall ";
-    const char *dot = strrchr(path, '.');
-
-    if (dot && !invocation->stage_is_given &&
-        strstr(stages, string_format(invocation->arena, " %s ", dot + 1)))
-        command_fail(invocation, "%s: shader stage not supported: %s; wavecc compiles compute shaders", path,
-                     dot + 1);
-}
-
 wavecc_source command_source(Invocation *invocation, const char *path)
 {
-    refuse_other_stages(invocation, path);
     if (!is_standard_stream(path))
         return (wavecc_source){.name = path};
 

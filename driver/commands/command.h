@@ -66,10 +66,14 @@ _Noreturn void command_misused(const Invocation *invocation, const char *format,
 uint64_t setting_number(const Invocation *invocation, const Setting *setting, uint64_t least, uint64_t most);
 
 /* The path `-` is standard input or output. Failure is reported, and ends the program.
- * What is read has a NUL after it. What is written appears whole or not at all. */
+ * What is read has a NUL after it. What is written appears whole or not at all, and never in place of
+ * one of the command's files. */
 String command_read(Invocation *invocation, const char *path);
 String command_read_text(Invocation *invocation, const char *path); /* up to LIMIT_SOURCE_BYTES */
 void command_write(Invocation *invocation, const char *path, String bytes);
+
+/* Whether the output is the same file as the input, which is then reported. */
+bool command_would_overwrite(const Invocation *invocation, const char *output, const char *input);
 
 /* Up to MAX_OUTPUT_FILES that belong together. Failure is reported, and returns false. */
 bool command_write_all(Invocation *invocation, const OutputFile *files, size_t count);

@@ -3,8 +3,6 @@
 
 #include "support/bits.h"
 
-#include <sys/stat.h>
-
 enum {
     OPTION_OUTPUT,
     OPTION_OBJECT,
@@ -224,30 +222,16 @@ static size_t plan_outputs(const Build *build, size_t index, OutputFile *files)
     return count;
 }
 
-static bool overwrites_source(const wavecc_result *result, const char *path)
-{
-    struct stat output, input;
-    const char *source;
-
-    if (!strcmp(path, "-") || stat(path, &output) != 0 || !S_ISREG(output.st_mode))
-        return false;
-    for (size_t i = 0; (source = wavecc_result_dependency(result, i)); i++)
-        if (stat(source, &input) == 0 && input.st_dev == output.st_dev && input.st_ino == output.st_ino)
-            return true;
-    return false;
-}
-
 static ExitStatus write_outputs(const Build *build, size_t index)
 {
     OutputFile files[MAX_OUTPUT_FILES];
     size_t count = plan_outputs(build, index, files);
+    const char *source;
 
-    for (size_t i = 0; i < count; i++) {
-        if (overwrites_source(build->results[index], files[i].path)) {
-            command_error(build->invocation, "the output '%s' is also an input", files[i].path);
-            return STATUS_BAD_USAGE;
-        }
-    }
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; (source = wavecc_result_dependency(build->results[index], j)); j++)
+            if (command_would_overwrite(build->invocation, files[i].path, source))
+                return STATUS_BAD_USAGE;
     return command_write_all(build->invocation, files, count) ? STATUS_OK : STATUS_BAD_INPUT;
 }
 

@@ -78,6 +78,9 @@ static void specialize(Invocation *invocation, CompileSettings *lists, const cha
 {
     for (char *rest = string_copy(invocation->arena, string_from(list)); rest;) {
         char *value = strsep(&rest, ",");
+
+        value += strspn(value, " ");
+
         const char *name = strsep(&value, "=");
 
         if (!*name || !value || !*value)
@@ -149,6 +152,7 @@ void compile_options_finish(Invocation *invocation, const CompileSettings *lists
 {
     wavecc_options *options = &invocation->compile;
 
+    invocation->probes.stage_from_extension = !invocation->stage_is_given;
     options->size = sizeof *options;
     options->macros = lists->macros.items;
     options->macro_count = lists->macros.count;

@@ -58,9 +58,9 @@ static void run_chosen_command(void *context)
 
     invocation->command = command_named(arguments[0]);
     arguments += invocation->command != commands[0];
-    if (arguments_ask_for_help(arguments)) {
+    if (arguments_have(arguments, "--help") || arguments_have(arguments, "-h")) {
         print_help(invocation);
-    } else if (arguments[0] && !strcmp(arguments[0], "--version")) {
+    } else if (arguments_have(arguments, "--version")) {
         command_write(invocation, "-",
                       string_from(string_format(invocation->arena, "wavecc %s\n", wavecc_version())));
     } else {

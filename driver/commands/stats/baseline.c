@@ -27,7 +27,7 @@ static uint32_t read_number(Invocation *invocation, const char *path, const Docu
 
 Entries baseline_read(Invocation *invocation, const char *path)
 {
-    Document root = survey_read(invocation, path, "baseline");
+    Document root = survey_read(invocation, path, SURVEY_BASELINE);
     DocumentItems shaders = document_items(document_find(&root, "shaders"));
     Entries entries = {0};
 

@@ -61,8 +61,9 @@ void entries_add(Invocation *invocation, Entries *entries, const char *name, wav
     VECTOR_PUSH(invocation->arena, entries, entry);
 }
 
-Document survey_read(Invocation *invocation, const char *path, const char *what)
+Document survey_read(Invocation *invocation, const char *path, SurveyFile kind)
 {
+    const char *what = kind == SURVEY_MANIFEST ? "manifest" : "baseline";
     Document root;
     String json = source_without_mark(command_read_text(invocation, path));
     const char *fault = source_is_utf16(json) ? "it is UTF-16; save it as UTF-8"
@@ -72,9 +73,10 @@ Document survey_read(Invocation *invocation, const char *path, const char *what)
         command_fail(invocation, "%s: not a valid %s: %s", path, what, fault);
 
     const Document *version = document_find(&root, "version"), *shaders = document_find(&root, "shaders");
-    if (!version || version->type != MSGPACK_OBJECT_POSITIVE_INTEGER || version->via.u64 == 0)
+    if (version ? version->type != MSGPACK_OBJECT_POSITIVE_INTEGER || version->via.u64 == 0
+                : kind == SURVEY_BASELINE)
         command_fail(invocation, "%s: not a valid %s: it needs \"version\": %d", path, what, STATS_VERSION);
-    if (version->via.u64 > STATS_VERSION)
+    if (version && version->via.u64 > STATS_VERSION)
         command_fail(invocation,
                      "%s: this %s has version %llu and is from a newer wavecc; this one knows version %d",
                      path, what, (unsigned long long)version->via.u64, STATS_VERSION);

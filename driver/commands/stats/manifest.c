@@ -31,7 +31,6 @@ static const Document *require(const Manifest *manifest, const char *key, const 
         [MSGPACK_OBJECT_BOOLEAN] = "must be true or false",
         [MSGPACK_OBJECT_POSITIVE_INTEGER] = "takes whole numbers",
         [MSGPACK_OBJECT_STR] = "takes strings",
-        [MSGPACK_OBJECT_ARRAY] = "must be an array",
         [MSGPACK_OBJECT_MAP] = "must be an object",
     };
 
@@ -40,10 +39,12 @@ static const Document *require(const Manifest *manifest, const char *key, const 
     return value;
 }
 
-static DocumentItems require_array(const Manifest *manifest, const char *key, const Document *value,
-                                   msgpack_object_type type)
+/* One value stands for an array of one. */
+static DocumentItems require_list(const Manifest *manifest, const char *key, const Document *value,
+                                  msgpack_object_type type)
 {
-    DocumentItems items = require(manifest, key, value, MSGPACK_OBJECT_ARRAY)->via.array;
+    DocumentItems items =
+        value->type == MSGPACK_OBJECT_ARRAY ? value->via.array : (DocumentItems){1, (Document *)value};
 
     for (uint32_t i = 0; i < items.size; i++)
         require(manifest, key, &items.ptr[i], type);
@@ -85,10 +86,27 @@ static void *extended(const Manifest *manifest, const void *items, size_t count,
     return count ? memcpy(copy, items, count * item_size) : copy;
 }
 
+/* `defines` as an array holds NAME or NAME=VALUE, as -D takes them. Returns the object that says the same. */
+static Document macros_from_list(const Manifest *manifest, const char *key, const Document *list)
+{
+    Arena *arena = manifest->invocation->arena;
+    DocumentItems items = require_list(manifest, key, list, MSGPACK_OBJECT_STR);
+    Document map = document_map();
+
+    for (uint32_t i = 0; i < items.size; i++) {
+        char *value = string_copy(arena, document_text(&items.ptr[i]));
+        const char *name = strsep(&value, "=");
+
+        document_put(arena, &map, name, document_string(value ? value : ""));
+    }
+    return map;
+}
+
 static void add_macros(const Manifest *manifest, const char *key, const Document *value,
                        wavecc_options *options)
 {
-    msgpack_object_map map = require(manifest, key, value, MSGPACK_OBJECT_MAP)->via.map;
+    msgpack_object_map map =
+        (value->type == MSGPACK_OBJECT_MAP ? *value : macros_from_list(manifest, key, value)).via.map;
     wavecc_macro *macros =
         extended(manifest, options->macros, options->macro_count, map.size, sizeof *macros);
 
@@ -115,7 +133,7 @@ static void add_constants(const Manifest *manifest, const char *key, const Docum
 static void add_folders(const Manifest *manifest, const char *key, const Document *value,
                         wavecc_options *options)
 {
-    DocumentItems items = require_array(manifest, key, value, MSGPACK_OBJECT_STR);
+    DocumentItems items = require_list(manifest, key, value, MSGPACK_OBJECT_STR);
     const char **folders = extended(manifest, options->include_folders, options->include_folder_count,
                                     items.size, sizeof *folders);
 
@@ -134,10 +152,10 @@ static bool apply_setting(const Manifest *manifest, const char *key, const Docum
         add_constants(manifest, key, value, &layer->options);
     else if (!strcmp(key, "include"))
         add_folders(manifest, key, value, &layer->options);
-    else if (!strcmp(key, "targets"))
-        layer->targets = require_array(manifest, key, value, MSGPACK_OBJECT_STR);
-    else if (!strcmp(key, "wave_sizes"))
-        layer->wave_sizes = require_array(manifest, key, value, MSGPACK_OBJECT_POSITIVE_INTEGER);
+    else if (!strcmp(key, "targets") || !strcmp(key, "target"))
+        layer->targets = require_list(manifest, key, value, MSGPACK_OBJECT_STR);
+    else if (!strcmp(key, "wave_sizes") || !strcmp(key, "wave_size"))
+        layer->wave_sizes = require_list(manifest, key, value, MSGPACK_OBJECT_POSITIVE_INTEGER);
     else if (!strcmp(key, "max_vgprs"))
         layer->options.max_vgprs =
             (uint32_t)require(manifest, key, value, MSGPACK_OBJECT_POSITIVE_INTEGER)->via.u64;
@@ -200,14 +218,20 @@ static void read_shader(const Manifest *manifest, const Document *map, const Lay
 void manifest_read(Invocation *invocation, const char *path, Entries *entries)
 {
     Manifest manifest = {invocation, path, ""};
-    Document root = survey_read(invocation, path, "manifest");
+    Document root = survey_read(invocation, path, SURVEY_MANIFEST);
     DocumentItems shaders = document_items(document_find(&root, "shaders"));
     Layer top = read_layer(&manifest, &root, (Layer){.options = invocation->compile},
                            (const char *const[]){"version", "shaders"});
 
     for (uint32_t i = 0; i < shaders.size; i++) {
+        Document shader = shaders.ptr[i];
+
+        if (shader.type == MSGPACK_OBJECT_STR) {
+            shader = document_map();
+            document_put(invocation->arena, &shader, "path", shaders.ptr[i]);
+        }
         manifest.where = string_format(invocation->arena, "shader %u: ", i + 1);
-        read_shader(&manifest, &shaders.ptr[i], &top, entries);
+        read_shader(&manifest, &shader, &top, entries);
     }
     entries_sorted(invocation, entries, path);
 }

@@ -31,7 +31,7 @@ static const Option options[] = {
     [OPTION_OUTPUT] = {"-o", "FILE", "write the report here"},
     [OPTION_BASELINE] = {"--baseline", "FILE", "compare with these figures, and exit with 3 if any is worse"},
     [OPTION_UPDATE] = {"--update", NULL, "create or rewrite the baseline"},
-    [OPTION_TOLERANCE] = {"--tolerance", "FIGURE=N[%],...",
+    [OPTION_TOLERANCE] = {"--tolerance", "[FIGURE=]N[%],...",
                           "allow this loss in instructions, vgprs, occupancy, spills, scratch or lds"},
     [OPTION_MAX_VGPRS_USED] = {"--max-vgprs-used", "N", "exit with 3 if a shader uses more vector registers"},
     [OPTION_MIN_WAVES] = {"--min-waves", "N", "exit with 3 if a shader gets fewer waves per SIMD"},
@@ -70,15 +70,16 @@ static void set_tolerances(Survey *survey, const char *list)
 {
     for (char *rest = string_copy(survey->invocation->arena, string_from(list)); rest;) {
         char *value = strsep(&rest, ","), *end = NULL;
-        const char *word = strsep(&value, "=");
-        double amount = value && isdigit((unsigned char)*value) ? strtod(value, &end) : 0;
+        const char *word = strchr(value, '=') ? strsep(&value, "=") : NULL; /* none means every figure */
+        double amount = isdigit((unsigned char)*value) ? strtod(value, &end) : 0;
         bool known = false;
 
         if (!end || (*end && strcmp(end, "%") != 0))
             command_misused(survey->invocation,
-                            "--tolerance takes FIGURE=N or FIGURE=N%%, with commas between; not '%s'", list);
+                            "--tolerance takes [FIGURE=]N or [FIGURE=]N%%, with commas between; not '%s'",
+                            list);
         for (Figure figure = 0; figure < FIGURE_COUNT; figure++) {
-            if (word_names_figure(word, figure)) {
+            if (!word || word_names_figure(word, figure)) {
                 survey->tolerances[figure] = (Tolerance){amount, *end == '%'};
                 known = true;
             }

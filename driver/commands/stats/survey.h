@@ -30,8 +30,10 @@ const char *entry_title(Arena *arena, const Entry *entry);
 /* The entries in that order. Two alike are an error in the file at `origin`. */
 const Entry **entries_sorted(Invocation *invocation, const Entries *entries, const char *origin);
 
-/* Reads JSON whose top is a map with a "version" that we know. `what` is "manifest" or "baseline". */
-Document survey_read(Invocation *invocation, const char *path, const char *what);
+/* Reads JSON whose top is a map with "shaders" and a "version" that we know. A manifest is written by hand,
+ * and may leave the version out. */
+typedef enum SurveyFile { SURVEY_MANIFEST, SURVEY_BASELINE } SurveyFile;
+Document survey_read(Invocation *invocation, const char *path, SurveyFile kind);
 
 /* The way to `path` from the folder that holds `file`. */
 const char *path_relative_to(Arena *arena, const char *path, const char *file);
