@@ -31,6 +31,10 @@ typedef struct RunOptions {
     bool setreg_bug;       /* gfx1250: s_setreg_imm32_b32 to MODE also loads the VGPR MSBs */
     unsigned sanitizers;   /* SANITIZE_ bits */
     bool profile;
+
+    /* Called on the dispatching thread, after each workgroup that it runs. */
+    void (*progress)(void *context, uint64_t groups_done, uint64_t group_count);
+    void *progress_context;
 } RunOptions;
 
 typedef struct Dispatch {

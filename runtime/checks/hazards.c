@@ -438,7 +438,7 @@ void hazards_check_closely(Wave *wave, const Step *step)
 
 static bool overlap(const Operand *a, const Operand *b)
 {
-    return operand_is_vgpr(a) && operand_is_vgpr(b) && a->first < b->first + b->count &&
+    return a->kind == OPERAND_REGISTER && b->kind == OPERAND_REGISTER && a->first < b->first + b->count &&
            b->first < a->first + a->count;
 }
 
@@ -450,6 +450,23 @@ static bool overlaps_any(const Operand *result, const Operand *sources)
 
     third.count = 1;
     return overlap(result, &sources[0]) || overlap(result, &sources[1]) || overlap(result, &third);
+}
+
+/* The first 32 lanes write the low word of a mask before the rest read their sources. */
+static bool overwrites_own_source(const Instruction *instruction)
+{
+    const OpcodeInfo *info = opcode_info(instruction->opcode);
+
+    for (unsigned i = 0; i < MAX_DESTINATIONS; i++) {
+        Operand low_word = instruction->dst[i];
+
+        low_word.count = 1;
+        for (unsigned j = 0; info->dst[i] == SLOT_MASK && j < MAX_SLOTS; j++)
+            if (info->src[j] != SLOT_NONE && info->src[j] != SLOT_MASK &&
+                overlap(&low_word, &instruction->src[j]))
+                return true;
+    }
+    return false;
 }
 
 static unsigned classify(const Wave *wave, const Step *step)
@@ -488,6 +505,11 @@ void hazards_prepare(Wave *wave, Step *step)
         step->reads_literal |= instruction->src[i].kind == OPERAND_CONSTANT && info->src[i] != SLOT_NONE &&
                                !constant_is_inline(info->src[i], instruction->src[i].value);
     step->hazard_class = (uint8_t)classify(wave, step);
+    if (wave->size == MAX_LANES && overwrites_own_source(instruction))
+        report(wave, NULL, NULL,
+               "wave64 mask: the first pass overwrites a source of the second; allocate them apart");
+    if (is_transcendental(step) && step->scalar_writes & VCC_SET)
+        report(wave, NULL, NULL, "scalar transcendental: its destination must not be VCC");
     if (is_wide_mad && applies(wave, HAZARD_MAD_FORWARDING) &&
         overlaps_any(&instruction->dst[0], instruction->src))
         report(wave, NULL, NULL, "MAD forwarding: the destination overlaps a source; allocate them apart");

@@ -22,8 +22,9 @@ const char *access_target_name(const MemoryAccess *access)
 void region_start(Arena *arena, Region *region, const Allocation *allocation)
 {
     region->memory = *allocation;
-    region->written =
-        arena_allocate_zeroed(arena, divide_up(allocation->size, PAGE_BYTES), sizeof *region->written);
+    region->written_bytes = ARENA_ARRAY(arena, _Atomic(uint8_t *), divide_up(allocation->size, PAGE_BYTES));
+    region->written_words =
+        ARENA_ARRAY(arena, _Atomic(uint8_t *), divide_up(allocation->size, 4 * PAGE_BYTES));
 }
 
 static Region *nearest_region(const Launch *launch, uint64_t address)
@@ -86,20 +87,19 @@ static inline void gather(LaneSet lanes, const uint32_t *offsets, uint32_t *rest
             row[lane] = read_bytes(bytes + offsets[lane], size);
 }
 
-/* `bytes` is the place of the offset `origin`. */
 static void scatter(LaneSet lanes, const uint32_t *offsets, const uint32_t *row, uint8_t *restrict bytes,
-                    uint32_t origin, size_t size)
+                    size_t size)
 {
     if (size == 4 && lanes == UINT32_MAX)
         FOR_EACH_ROW_LANE (lane)
-            memcpy(bytes + (offsets[lane] - origin), &row[lane], 4);
+            memcpy(bytes + offsets[lane], &row[lane], 4);
     else if (size == 4)
         FOR_EACH_LANE (lane, lanes)
-            memcpy(bytes + (offsets[lane] - origin), &row[lane], 4);
+            memcpy(bytes + offsets[lane], &row[lane], 4);
     else
         FOR_EACH_LANE (lane, lanes)
             for (size_t i = 0; i < size; i++)
-                bytes[offsets[lane] - origin + i] = (uint8_t)(row[lane] >> 8 * i);
+                bytes[offsets[lane] + i] = (uint8_t)(row[lane] >> 8 * i);
 }
 
 /* The record of written bytes, which scalar loads consult */
@@ -126,42 +126,65 @@ bool access_writer_place(const Wave *wave, uint8_t mark, CodePlace *place)
     return mark != SHARED_MARK;
 }
 
-static uint8_t *written_page(Wave *wave, const Region *region, uint32_t index)
+static uint8_t read_mark(_Atomic(uint8_t *) *pages, uint32_t index)
 {
-    uint8_t *page = atomic_load_explicit(&region->written[index], memory_order_acquire), *fresh;
+    const uint8_t *page = atomic_load_explicit(&pages[index >> PAGE_SHIFT], memory_order_acquire);
+
+    return page ? __atomic_load_n(page + index % PAGE_BYTES, __ATOMIC_RELAXED) : 0;
+}
+
+uint8_t region_writer(const Region *region, uint32_t offset)
+{
+    uint8_t mark = read_mark(region->written_words, offset / 4);
+
+    return mark ? mark : read_mark(region->written_bytes, offset);
+}
+
+static uint8_t *page_of_marks(Wave *wave, _Atomic(uint8_t *) *slot)
+{
+    uint8_t *page = atomic_load_explicit(slot, memory_order_acquire), *fresh;
 
     if (page)
         return page;
     fresh = ARENA_ARRAY(&wave->worker->arena, uint8_t, PAGE_BYTES);
-    return atomic_compare_exchange_strong(&region->written[index], &page, fresh) ? fresh : page;
+    return atomic_compare_exchange_strong(slot, &page, fresh) ? fresh : page;
 }
 
-/* Stores to one byte from several threads are a race in the shader, unless they are atomics. */
-static void mark_bytes(Wave *wave, const MemoryAccess *access, uint32_t start)
+/* Marks, for each of the lanes, the granule of 1 << shift bytes that lies `at` bytes into its access. */
+static inline void mark_granules(Wave *wave, const MemoryAccess *access, _Atomic(uint8_t *) *pages,
+                                 unsigned shift, uint32_t at)
 {
-    for (uint32_t at = start; at < start + access->size; at++)
-        __atomic_store_n(written_page(wave, access->region, at >> PAGE_SHIFT) + at % PAGE_BYTES,
-                         wave->step->memory.writer, __ATOMIC_RELAXED);
+    uint8_t mark = wave->step->memory.writer, *page = NULL;
+    uint32_t page_index = UINT32_MAX;
+
+    FOR_EACH_LANE (lane, access->lanes) {
+        uint32_t index = (access->offsets[lane] + at) >> shift;
+
+        if (index >> PAGE_SHIFT != page_index)
+            page = page_of_marks(wave, &pages[page_index = index >> PAGE_SHIFT]);
+        __atomic_store_n(page + index % PAGE_BYTES, mark, __ATOMIC_RELAXED);
+    }
 }
 
 static void mark_written(Wave *wave, const MemoryAccess *access)
 {
-    uint32_t marks[MAX_LANES], index = access->offsets[trailing_zeros(access->lanes)] >> PAGE_SHIFT;
-    uint32_t page_start = index << PAGE_SHIFT;
-    LaneSet in_page = 0;
+    uint32_t low_bits = access->size;
 
-    if (!access->region->written)
+    if (!access->region->written_words)
         wave_fault(wave, REPORT_ACCESS, (int)trailing_zeros(access->lanes), "the %s goes to the read-only %s",
                    access_kind_name(access->kind), access->region->memory.name);
-    if (access->kind == ACCESS_STORE)
-        in_page =
-            lanes_between(access->lanes, access->offsets, page_start, page_start + PAGE_BYTES - access->size);
-    memset(marks, wave->step->memory.writer, sizeof marks);
-    for (uint32_t at = 0; in_page && at < access->size; at += 4)
-        scatter(in_page, access->offsets, marks, written_page(wave, access->region, index) + at, page_start,
-                MIN(access->size - at, 4));
-    FOR_EACH_LANE (lane, access->lanes & ~in_page)
-        mark_bytes(wave, access, access->offsets[lane]);
+    if (access->lanes == UINT32_MAX)
+        FOR_EACH_ROW_LANE (lane)
+            low_bits |= access->offsets[lane];
+    else
+        FOR_EACH_LANE (lane, access->lanes)
+            low_bits |= access->offsets[lane];
+    for (uint32_t at = 0; at < access->size; at += low_bits % 4 ? 1 : 4) {
+        if (low_bits % 4)
+            mark_granules(wave, access, access->region->written_bytes, 0, at);
+        else
+            mark_granules(wave, access, access->region->written_words, 2, at);
+    }
 }
 
 /* Loads, stores and atomics */
@@ -209,7 +232,7 @@ static void store(const Wave *wave, const MemoryAccess *access)
         row = halves;
     }
     for (uint32_t at = 0; at < access->size; at += 4)
-        scatter(access->lanes, access->offsets, row + at / 4 * wave->size, access->bytes + at, 0,
+        scatter(access->lanes, access->offsets, row + at / 4 * wave->size, access->bytes + at,
                 MIN(access->size, 4));
 }
 

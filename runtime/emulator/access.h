@@ -10,8 +10,9 @@ enum { PAGE_SHIFT = 14, PAGE_BYTES = 1 << PAGE_SHIFT };
 
 typedef struct Region {
     Allocation memory;
-    _Atomic(uint8_t *)
-        *written; /* pages with the mark of the store that wrote each byte; NULL if read-only */
+    /* Pages with the mark of the store that wrote each whole dword, and each other byte. NULL if read-only.
+     */
+    _Atomic(uint8_t *) *written_words, *written_bytes;
     struct RacePage *race_pages;
 } Region;
 
@@ -51,9 +52,12 @@ void access_nothing(Wave *wave, const MemoryAccess *access);
 const char *access_kind_name(AccessKind kind);
 const char *access_target_name(const MemoryAccess *access);
 
-/* The mark that a store at this place leaves in Region.written; and back, if it has one of its own. */
+/* The mark that a store at this place leaves on what it writes; and back, if it has one of its own. */
 uint8_t access_writer_mark(const Wave *wave, CodePlace place);
 bool access_writer_place(const Wave *wave, uint8_t mark, CodePlace *place);
+
+/* The mark of the store that wrote a byte of a writable region in this dispatch, or 0. */
+uint8_t region_writer(const Region *region, uint32_t offset);
 
 /* The handlers that find the addresses. */
 void scalar_load_execute(Wave *wave, const Step *step);

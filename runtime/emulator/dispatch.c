@@ -148,12 +148,17 @@ static void run_groups(void *context)
 {
     Worker *worker = context;
     Launch *launch = worker->launch;
+    const RunOptions *options = &launch->dispatch->options;
     uint64_t batch = MIN(launch->group_count / MAX_THREADS + 1, LARGEST_BATCH);
 
     entry_allocate(worker);
     for (uint64_t first; (first = atomic_fetch_add(&launch->next_group, batch)) < launch->group_count;)
-        for (worker->group = first; worker->group < MIN(first + batch, launch->group_count); worker->group++)
+        for (worker->group = first; worker->group < MIN(first + batch, launch->group_count);
+             worker->group++) {
             workgroup_run(worker);
+            if (worker->is_caller && options->progress)
+                options->progress(options->progress_context, worker->group + 1, launch->group_count);
+        }
 }
 
 static void *run_worker(void *context)
@@ -227,6 +232,7 @@ DispatchResult runtime_dispatch(Arena *arena, Device *device, const Dispatch *di
     job.workers = ARENA_ARRAY(arena, Worker, job.worker_count);
     for (unsigned i = 0; i < job.worker_count; i++) {
         job.workers[i].launch = launch;
+        job.workers[i].is_caller = i == 0;
         job.workers[i].arena.escape = &job.workers[i].escape;
     }
     run_workers(&job);

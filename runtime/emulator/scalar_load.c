@@ -10,10 +10,10 @@ enum { GARBAGE_WORD = 0x5ca1ab1e, MAX_WORDS = 16 };
 
 static void check_unwritten(Wave *wave, const Region *region, uint32_t offset, uint32_t size)
 {
-    for (uint32_t at = offset; region->written && at < offset + size; at++) {
-        const uint8_t *page = atomic_load_explicit(&region->written[at >> PAGE_SHIFT], memory_order_acquire);
+    for (uint32_t at = offset; region->written_words && at < offset + size; at++) {
+
         Conflict conflict = {.kind = REPORT_SCALAR_CACHE, .lane = WHOLE_WAVE};
-        uint8_t mark = page ? __atomic_load_n(page + at % PAGE_BYTES, __ATOMIC_RELAXED) : 0;
+        uint8_t mark = region_writer(region, at);
 
         if (!mark)
             continue;

@@ -40,7 +40,8 @@ typedef struct Worker {
     Escape escape; /* large and cold, so it keeps neighbouring workers off one cache line */
     Launch *launch;
     Arena arena;
-    Step **steps; /* for each word of the code */
+    bool is_caller; /* it runs on the thread that made the dispatch */
+    Step **steps;   /* for each word of the code */
     Findings findings;
     Profile profile;
 

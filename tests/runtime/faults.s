@@ -51,6 +51,13 @@ kernel stale_cache
     s_load_u8 s5, s[2:3], 6
     s_load_b32 s6, s[2:3], 4
 
+// CHECK-LABEL: kernel stale_word
+// CHECK: error: a scalar load reads byte 5 of data
+kernel stale_word
+    global_store_b32 v0, v0, s[2:3] offset:4
+    s_load_u8 s4, s[2:3], 3
+    s_load_u8 s5, s[2:3], 5
+
 // The buffer has 1022 bytes. A scalar dword that starts in it may end past it.
 // CHECK-LABEL: kernel past_buffer
 // CHECK: error: the 4-byte load at 0x{{.*}} is outside every allocation: it is at offset 1020 of data, which has 1022 bytes [access]

@@ -28,3 +28,10 @@ kernel mask_write
     s_mov_b64 s[4:5], 0
     s_mov_b64 s[6:7], s[4:5]
     s_endpgm
+
+// CHECK-LABEL: kernel own_source
+// CHECK: .s:[[@LINE+3]]: error: wave64 mask
+kernel own_source
+    v_add_co_u32 v1, s[4:5], v0, s5
+    v_add_co_u32 v1, s[6:7], v0, s6
+    s_endpgm

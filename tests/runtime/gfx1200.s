@@ -84,3 +84,10 @@ kernel dependent_pair
     v_dual_mov_b32 v2, v1 :: v_dual_mov_b32 v1, v0
     v_dual_mov_b32 v2, v1 :: v_dual_mov_b32 v3, v2
     s_endpgm
+
+// CHECK-LABEL: kernel scalar_transcendental
+// CHECK: error: scalar transcendental
+kernel scalar_transcendental
+    v_s_rcp_f32 s6, s4
+    v_s_rcp_f32 vcc_lo, s4
+    s_endpgm
