@@ -164,28 +164,20 @@ static int replace_files(const OutputFile *files, Staged *staged, size_t count, 
     return error;
 }
 
-int files_write(const OutputFile *files, size_t count, const OutputFile **failed)
+int files_write(Arena *arena, const OutputFile *files, size_t count, const OutputFile **failed)
 {
-    Staged staged[MAX_OUTPUT_FILES];
+    Staged *staged = ARENA_ARRAY(arena, Staged, count);
     int error = 0;
 
     for (size_t i = 0; i < count && !error; i++) {
         *failed = &files[i];
         staged[i].path = file_to_replace(files[i].path, staged[i].resolved);
-        staged[i].temporary[0] = 0;
         if (!staged[i].path)
             error =
                 write_and_close(open(files[i].path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, DEFFILEMODE),
                                 files[i].contents);
     }
     return error ? error : replace_files(files, staged, count, failed);
-}
-
-int file_write(const char *path, String contents)
-{
-    const OutputFile *failed;
-
-    return files_write(&(OutputFile){path, contents}, 1, &failed);
 }
 
 bool files_are_same(const char *a, const char *b)

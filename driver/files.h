@@ -17,12 +17,9 @@ typedef struct OutputFile {
     String contents;
 } OutputFile;
 
-enum { MAX_OUTPUT_FILES = 4 };
-
 /* Writes all of the files or none: on failure, and if the process is killed, the old ones stay as they were.
  * `*failed` is then the one at fault. A device or a pipe cannot be replaced, and is written as it is. */
-int files_write(const OutputFile *files, size_t count, const OutputFile **failed);
-int file_write(const char *path, String contents);
+int files_write(Arena *arena, const OutputFile *files, size_t count, const OutputFile **failed);
 
 /* Whether both paths lead to one regular file. */
 bool files_are_same(const char *a, const char *b);

@@ -2,6 +2,7 @@
  */
 #include "driver/amber/execute.h"
 #include "driver/commands/emulation.h"
+#include "driver/commands/progress.h"
 #include "driver/files.h"
 #include "support/bits.h"
 
@@ -144,19 +145,10 @@ static void write_junit(Invocation *invocation, const char *path, const Text *ca
     command_write(invocation, path, text_string(&xml));
 }
 
-static void show_progress(const Invocation *invocation, uint32_t done)
-{
-    if (invocation->files.count > 1 && isatty(STDERR_FILENO)) {
-        if (done < invocation->files.count)
-            fprintf(stderr, "[%u/%u]\r", done + 1, invocation->files.count);
-        else
-            fputs("\033[K", stderr);
-    }
-}
-
 static ExitStatus check_main(Invocation *invocation)
 {
-    AmberSettings settings = {.run = emulation_options(invocation), .probes = invocation->probes};
+    Progress scripts = progress_begin("scripts"), groups;
+    AmberSettings settings = {.run = emulation_options(invocation, &groups), .probes = invocation->probes};
     Text cases = {.arena = invocation->arena};
     const char *junit = NULL;
     wavecc_status worst = WAVECC_OK;
@@ -176,9 +168,11 @@ static ExitStatus check_main(Invocation *invocation)
     for (uint32_t i = 0; i < invocation->files.count; i++) {
         AmberOutcome outcome;
 
-        show_progress(invocation, i);
+        progress_show(&scripts, i, invocation->files.count);
+        groups = progress_begin(groups.unit);
         outcome = run_test(invocation->arena, invocation->files.items[i], &settings);
-        show_progress(invocation, invocation->files.count);
+        progress_clear(&groups);
+        progress_clear(&scripts);
         fputs(text_terminated(&outcome.log), stderr);
         command_write(invocation, "-", text_string(&outcome.printed));
         command_write(invocation, "-", text_string(&outcome.failures));

@@ -103,9 +103,9 @@ String command_read_text(Invocation *invocation, const char *path)
     return read_at_most(invocation, path, LIMIT_SOURCE_BYTES);
 }
 
-bool command_write_all(Invocation *invocation, const OutputFile *files, size_t count)
+bool command_try_write(Invocation *invocation, const OutputFile *files, size_t count)
 {
-    OutputFile named[MAX_OUTPUT_FILES];
+    OutputFile *named = ARENA_ARRAY(invocation->arena, OutputFile, count);
     const OutputFile *failed = NULL;
     size_t named_count = 0;
     int error = 0;
@@ -119,7 +119,7 @@ bool command_write_all(Invocation *invocation, const OutputFile *files, size_t c
             named[named_count++] = *file;
     }
     if (!error && named_count)
-        error = files_write(named, named_count, &failed);
+        error = files_write(invocation->arena, named, named_count, &failed);
     if (error)
         command_error(invocation, "cannot write '%s': %s",
                       is_standard_stream(failed->path) ? "<stdout>" : failed->path,
@@ -135,13 +135,19 @@ bool command_would_overwrite(const Invocation *invocation, const char *output, c
     return true;
 }
 
+void command_write_all(Invocation *invocation, const OutputFile *files, size_t count)
+{
+    for (size_t output = 0; output < count; output++)
+        for (uint32_t input = 0; input < invocation->files.count; input++)
+            if (command_would_overwrite(invocation, files[output].path, invocation->files.items[input]))
+                exit(STATUS_BAD_USAGE);
+    if (!command_try_write(invocation, files, count))
+        exit(STATUS_BAD_INPUT);
+}
+
 void command_write(Invocation *invocation, const char *path, String bytes)
 {
-    for (uint32_t i = 0; i < invocation->files.count; i++)
-        if (command_would_overwrite(invocation, path, invocation->files.items[i]))
-            exit(STATUS_BAD_USAGE);
-    if (!command_write_all(invocation, &(OutputFile){path, bytes}, 1))
-        exit(STATUS_BAD_INPUT);
+    command_write_all(invocation, &(OutputFile){path, bytes}, 1);
 }
 
 wavecc_source command_source(Invocation *invocation, const char *path)

@@ -71,12 +71,13 @@ uint64_t setting_number(const Invocation *invocation, const Setting *setting, ui
 String command_read(Invocation *invocation, const char *path);
 String command_read_text(Invocation *invocation, const char *path); /* up to LIMIT_SOURCE_BYTES */
 void command_write(Invocation *invocation, const char *path, String bytes);
+void command_write_all(Invocation *invocation, const OutputFile *files, size_t count); /* or none */
 
 /* Whether the output is the same file as the input, which is then reported. */
 bool command_would_overwrite(const Invocation *invocation, const char *output, const char *input);
 
-/* Up to MAX_OUTPUT_FILES that belong together. Failure is reported, and returns false. */
-bool command_write_all(Invocation *invocation, const OutputFile *files, size_t count);
+/* Writes all of the files or none. Failure is reported, and returns false. */
+bool command_try_write(Invocation *invocation, const OutputFile *files, size_t count);
 
 /* A source that the library will read, or standard input for `-`. */
 wavecc_source command_source(Invocation *invocation, const char *path);

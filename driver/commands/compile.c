@@ -192,6 +192,8 @@ static const char *default_name(const Build *build, size_t index)
                          build->product == PRODUCT_LISTING ? "s" : "hsaco");
 }
 
+enum { MAX_OUTPUT_FILES = 3 }; /* the rule, the reflection and the product */
+
 static size_t plan_outputs(const Build *build, size_t index, OutputFile *files)
 {
     const char *usual = default_name(build, index), *path = build->output;
@@ -232,7 +234,7 @@ static ExitStatus write_outputs(const Build *build, size_t index)
         for (size_t j = 0; (source = wavecc_result_dependency(build->results[index], j)); j++)
             if (command_would_overwrite(build->invocation, files[i].path, source))
                 return STATUS_BAD_USAGE;
-    return command_write_all(build->invocation, files, count) ? STATUS_OK : STATUS_BAD_INPUT;
+    return command_try_write(build->invocation, files, count) ? STATUS_OK : STATUS_BAD_INPUT;
 }
 
 static void compile_file(void *context, size_t index)

@@ -58,10 +58,11 @@ static void apply_setting(const Invocation *invocation, const Setting *setting, 
     }
 }
 
-RunOptions emulation_options(Invocation *invocation)
+RunOptions emulation_options(Invocation *invocation, Progress *groups)
 {
-    RunOptions options = {.setreg_bug = true};
+    RunOptions options = {.setreg_bug = true, .progress = progress_show, .progress_context = groups};
 
+    *groups = progress_begin("workgroups");
     for (uint32_t i = 0; i < invocation->settings.count; i++)
         apply_setting(invocation, &invocation->settings.items[i], &options);
     invocation->compile.source_lines = true;

@@ -4,6 +4,7 @@
 #define WAVECC_DRIVER_COMMANDS_EMULATION_H
 
 #include "driver/commands/command.h"
+#include "driver/commands/progress.h"
 #include "runtime/runtime.h"
 
 enum {
@@ -26,8 +27,9 @@ enum {
     [OPTION_THREADS] = {"--threads", "N", "run workgroups on this many threads (default: all cores)"},      \
     [OPTION_JOBS] = {"-j", "N", "the same as --threads; 0 is one for each core"}
 
-/* Also makes the invocation's compile options fit for the emulator. */
-RunOptions emulation_options(Invocation *invocation);
+/* Also makes the invocation's compile options fit for the emulator, and begins the progress through the
+ * workgroups, which the caller clears. */
+RunOptions emulation_options(Invocation *invocation, Progress *groups);
 
 /* Takes the text up to the next `separator`, or all of it, off the front of `rest`. */
 String take_field(String *rest, char separator);

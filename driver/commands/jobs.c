@@ -4,14 +4,13 @@
  * within a window of the job that is finished next, which bounds the results that wait in memory. */
 #include "driver/commands/jobs.h"
 
+#include "driver/commands/progress.h"
 #include "support/bits.h"
 
 #include <pthread.h>
 #include <sched.h>
-#include <stdio.h>
-#include <unistd.h>
 
-enum { WINDOW_PER_THREAD = 32, STACK_BYTES = 8 << 20, PROGRESS_MILLISECONDS = 200 };
+enum { WINDOW_PER_THREAD = 32, STACK_BYTES = 8 << 20 };
 
 typedef struct Pool {
     const Jobs *jobs;
@@ -89,17 +88,12 @@ void jobs_run(const Invocation *invocation, const Jobs *jobs)
                  .ready = ARENA_ARRAY(invocation->arena, bool, jobs->count)};
     pthread_t threads[MAX_JOB_THREADS];
     size_t workers = start_workers(&pool, threads, thread_count - 1);
-    bool watched = jobs->count > 1 && isatty(STDERR_FILENO);
-    double quiet_until = watched ? clock_milliseconds() + PROGRESS_MILLISECONDS : 0;
+    Progress progress = progress_begin("shaders");
 
     for (size_t index = 0; index < jobs->count; index++) {
-        bool shown = watched && clock_milliseconds() > quiet_until;
-
-        if (shown)
-            (void)fprintf(stderr, "wavecc: %zu of %zu\r", index, jobs->count);
+        progress_show(&progress, index, jobs->count);
         await_job(&pool, index);
-        if (shown)
-            (void)fputs("\033[K", stderr);
+        progress_clear(&progress);
         jobs->finish(jobs->context, index);
     }
     while (workers)

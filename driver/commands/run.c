@@ -5,6 +5,7 @@
 #include "target-amdgpu/isa/target.h"
 
 #include <elf.h>
+#include <inttypes.h>
 #include <stdio.h>
 
 static const Option options[] = {
@@ -40,9 +41,12 @@ const Setting *run_setting(const Run *run, unsigned option)
 
 static uint64_t parse_count(const Run *run, const Setting *setting, String text, uint64_t most)
 {
-    Setting part = {setting->option, setting->spelling, string_copy(run->arena, text)};
+    WrittenNumber number;
 
-    return setting_number(run->invocation, &part, 0, most);
+    if (!number_parse(&number, text) || !number.is_integer || *text.bytes == '-' || number.integer > most)
+        command_misused(run->invocation, "%s %s: expected a number from 0 to %" PRIu64 " in place of '%.*s'",
+                        setting->spelling, setting->value, most, STRING_ARGUMENTS(text));
+    return number.integer;
 }
 
 void run_parse_sizes(const Run *run, const Setting *setting, String text, char separator, uint32_t sizes[3])
@@ -178,6 +182,7 @@ static ExitStatus dispatch_and_report(Run *run, const char *path)
     DispatchResult result = runtime_dispatch(run->arena, &run->device, &run->dispatch);
     Text reports = {.arena = run->arena}, profile = {.arena = run->arena};
 
+    progress_clear(&run->progress);
     command_write(run->invocation, "-", result.printed);
     for (uint32_t i = 0; i < result.reports.count; i++)
         report_render(&reports, &result.reports.items[i], path);
@@ -191,8 +196,6 @@ static ExitStatus dispatch_and_report(Run *run, const char *path)
     if (!run_matches_reference(results) || result.reports.count)
         return STATUS_CHECK_FAILED;
     run_save_results(results);
-    if (run->reflection.length)
-        command_write(run->invocation, run_setting(run, OPTION_REFLECT)->value, run->reflection);
     return STATUS_OK;
 }
 
@@ -201,7 +204,7 @@ static ExitStatus run_main(Invocation *invocation)
     Run run = {invocation, invocation->arena, .device.arena = invocation->arena, .launch.groups = {1, 1, 1}};
     ExitStatus status;
 
-    run.dispatch.options = emulation_options(invocation);
+    run.dispatch.options = emulation_options(invocation, &run.progress);
     if (invocation->files.count != 1)
         command_misused(invocation, "run takes one shader or code object");
     if ((status = load_kernel(&run, invocation->files.items[0])) != STATUS_OK)

@@ -37,6 +37,7 @@ typedef struct Run {
     Device device;
     Launch launch;
     Dispatch dispatch;
+    Progress progress;
     ReferenceArguments reference_arguments; /* a pointer here is to the kernel's own memory */
     VECTOR(PushedAddress) pushed_addresses;
     String reflection; /* for --reflect */

@@ -241,6 +241,9 @@ bool run_matches_reference(const Results *results)
 
 void run_save_results(const Results *results)
 {
+    const Run *run = results->run;
+    VECTOR(OutputFile) files = {0};
+
     for (uint32_t i = 0; i < results->outputs.count; i++) {
         const Output *output = &results->outputs.items[i];
         const Binding *binding = output->binding;
@@ -251,7 +254,11 @@ void run_save_results(const Results *results)
         if (!output->path)
             continue;
         if (memory == binding->memory && binding->image && run_names_png(string_from(output->path)))
-            bytes = run_encode_png(results->run, binding);
-        command_write(results->run->invocation, output->path, bytes);
+            bytes = run_encode_png(run, binding);
+        VECTOR_PUSH(run->arena, &files, (OutputFile){output->path, bytes});
     }
+    if (run->reflection.length)
+        VECTOR_PUSH(run->arena, &files,
+                    (OutputFile){run_setting(run, OPTION_REFLECT)->value, run->reflection});
+    command_write_all(run->invocation, files.items, files.count);
 }
