@@ -269,7 +269,8 @@ static ExitStatus compile_main(Invocation *invocation)
     for (uint32_t i = 0; i < invocation->settings.count; i++)
         apply(&build, &invocation->settings.items[i]);
     check_usage(&build);
-    if (build.product >= PRODUCT_NOTHING) {
+    /* A pass has to run to be dumped, even if its product is not wanted. */
+    if (build.product > PRODUCT_NOTHING || (build.product == PRODUCT_NOTHING && !invocation->probes.dump)) {
         invocation->compile.goal =
             build.product == PRODUCT_NOTHING ? WAVECC_GOAL_CHECK : WAVECC_GOAL_PREPROCESS;
         invocation->compile.hide_warnings |= build.product == PRODUCT_RULE;
