@@ -32,7 +32,8 @@ void walker_enter(Walker *walker, Location location)
     walker_spend(walker, EFFORT_OF_VISIT);
     if (++walker->depth > LIMIT_DEPTH)
         diagnose_fatal(walker->program->shader->diagnostics, location,
-                       "with calls inlined, nesting is deeper than the limit of %d", LIMIT_NESTING);
+                       "nesting is deeper than the limit of %d in one function, or %d with calls inlined",
+                       LIMIT_NESTING, LIMIT_DEPTH);
 }
 
 void *walker_allocate(Walker *walker, size_t count, size_t item_size)

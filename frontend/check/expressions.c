@@ -67,6 +67,10 @@ Expression *expression_of_object(Parser *parser, Object *object, Location locati
 
     expression->object = object;
     expression->memory = object->memory;
+
+    /* glslc lets `readonly` and `writeonly` stand on a private variable, mostly a reference, to no effect. */
+    if (object_is_private(object) && !(object->type->contents & CONTAINS_OPAQUE))
+        expression->memory &= (uint8_t)~(MEMORY_QUALIFIER_READONLY | MEMORY_QUALIFIER_WRITEONLY);
     if (object->residence == RESIDENCE_CONSTANT)
         expression->traits = object->is_specialized ? TRAIT_SPECIALIZED : 0;
     else if (object->residence >= RESIDENCE_SHARED && object->residence != RESIDENCE_PUSH_CONSTANT)

@@ -24,32 +24,48 @@ static bool next_on_line(Parser *parser)
     return parser->token.kind != TOKEN_NEWLINE && parser->token.kind != TOKEN_END;
 }
 
+static ModeChange read_mode(Parser *parser, String text, Location location)
+{
+    for (size_t i = 0; i < COUNT_OF(modes); i++)
+        if (string_is(text, modes[i].text))
+            return modes[i].change;
+
+    /* To ignore a misspelled mode would silently change the shader's results. */
+    if (string_starts_with(text, "round") || string_starts_with(text, "denorm"))
+        parser_error(parser, location, "expected round(rte|rtz|rtp|rtn) or denorm(preserve|flush)");
+    else
+        diagnose_warning(parser->diagnostics, location, "unknown wavecc pragma is ignored");
+    return (ModeChange){0};
+}
+
+/* glslc's way to name the stage of a file whose extension does not. */
+static void check_stage(Parser *parser, String text, Location location)
+{
+    if (text.length <= strlen("()") || text.bytes[0] != '(' || text.bytes[text.length - 1] != ')')
+        parser_error(parser, location, "expected shader_stage(compute)");
+    else if (!string_is(text, "(compute)"))
+        diagnose_fatal(parser->diagnostics, location,
+                       "shader stage not supported: %.*s; wavecc compiles compute shaders",
+                       (int)(text.length - strlen("()")), text.bytes + 1);
+}
+
 ModeChange pragma_read(Parser *parser)
 {
-    Text text = {.arena = parser->arena};
+    Text rest = {.arena = parser->arena};
 
     if (!next_on_line(parser))
         return (ModeChange){0};
     Token first = parser->token;
-    bool is_ours = string_is(token_text(first), "wavecc");
 
     while (next_on_line(parser))
-        if (is_ours)
-            text_format(&text, "%.*s", STRING_ARGUMENTS(token_text(parser->token)));
-    if (string_is(token_text(first), "shader_64bit_indexing"))
+        text_format(&rest, "%.*s", STRING_ARGUMENTS(token_text(parser->token)));
+    if (string_is(token_text(first), "wavecc"))
+        return read_mode(parser, text_string(&rest), first.location);
+    if (string_is(token_text(first), "shader_stage"))
+        check_stage(parser, text_string(&rest), first.location);
+    else if (string_is(token_text(first), "shader_64bit_indexing"))
         parser_error(parser, first.location,
                      "not supported: #pragma shader_64bit_indexing; a bound buffer is indexed in 32 bits");
-    if (!is_ours)
-        return (ModeChange){0};
-    for (size_t i = 0; i < COUNT_OF(modes); i++)
-        if (string_is(text_string(&text), modes[i].text))
-            return modes[i].change;
-
-    /* To ignore a misspelled mode would silently change the shader's results. */
-    if (string_starts_with(text_string(&text), "round") || string_starts_with(text_string(&text), "denorm"))
-        parser_error(parser, first.location, "expected round(rte|rtz|rtp|rtn) or denorm(preserve|flush)");
-    else
-        diagnose_warning(parser->diagnostics, first.location, "unknown wavecc pragma is ignored");
     return (ModeChange){0};
 }
 

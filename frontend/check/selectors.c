@@ -36,7 +36,6 @@ static Expression *dereference(Parser *parser, Expression *reference, Location l
     /* Qualifiers on a reference variable are about what it refers to; those of a block that holds one are
      * not. */
     referent->memory = reference->kind == EXPRESSION_OBJECT ? reference->memory : 0;
-    referent->memory &= (uint8_t)~(MEMORY_QUALIFIER_READONLY | MEMORY_QUALIFIER_WRITEONLY);
     referent->traits |= TRAIT_VARIES | TRAIT_GUARDED;
     return referent;
 }
