@@ -4,6 +4,9 @@
 
 #include "dag/dag.h"
 
+/* The largest local array that can stay in registers when an index is not constant. */
+enum { LARGEST_INDEXED_BYTES = 256 };
+
 DagPass unroll_loops;
 DagPass promote_arrays;
 DagPass combine_dag;

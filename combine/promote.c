@@ -16,7 +16,6 @@
 #include "support/map.h"
 
 enum {
-    LARGEST_INDEXED_BYTES = 256,
     LARGEST_ARRAY_BYTES = 16 << 10,
     MOST_CHOICES = 10000, /* elements that all the indexed accesses of one array can reach */
 };

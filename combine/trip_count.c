@@ -6,7 +6,7 @@
 
 #include "dag/evaluate.h"
 
-enum { DEEPEST_EXPRESSION = 32, MOST_TESTS = 4 };
+enum { DEEPEST_EXPRESSION = 32, MOST_TESTS = 4, MOST_UNDECIDED_TRIPS = 4096 };
 
 typedef struct Value {
     uint64_t bits;
@@ -169,7 +169,7 @@ static unsigned find_tests(TripCounter *counter, Test tests[MOST_TESTS])
     return count;
 }
 
-static bool advance(TripCounter *counter)
+static void advance(TripCounter *counter)
 {
     const Dag *in = counter->rewrite->in;
     Refs next = dag_operands(in, counter->loop->repeat);
@@ -178,15 +178,15 @@ static bool advance(TripCounter *counter)
     for (uint32_t index = 0; index < counter->needed.count; index++) {
         Value value = value_of(counter, next.items[dag_node(in, counter->needed.items[index])->immediate], 0);
 
-        if (!value.is_known)
-            return false;
         VECTOR_PUSH(counter->rewrite->scratch, &counter->next, value);
     }
     counter->turn++;
-    for (uint32_t index = 0; index < counter->needed.count; index++)
+    for (uint32_t index = 0; index < counter->needed.count; index++) {
+        Value value = counter->next.items[index];
+
         counter->values[counter->needed.items[index]] =
-            (Value){counter->next.items[index].bits, counter->turn, true, false};
-    return true;
+            (Value){value.bits, counter->turn, value.is_known, false};
+    }
 }
 
 uint32_t count_trips(TripCounter *counter, const RegionInfo *loop, uint32_t limit)
@@ -199,17 +199,19 @@ uint32_t count_trips(TripCounter *counter, const RegionInfo *loop, uint32_t limi
 
     unsigned count = find_tests(counter, tests);
 
-    for (uint32_t trips = 0; count > 0 && (trips == 0 || counter->needed.count); trips++) {
+    for (uint32_t trips = 0;; trips++) {
+        bool any_known = false, any_hope = false;
+
         for (unsigned index = 0; index < count; index++) {
             Value condition = value_of(counter, tests[index].condition, 0);
 
             if (condition.is_known && condition.bits == tests[index].leaves_if)
                 return trips;
+            any_known |= condition.is_known;
+            any_hope |= condition.may_become_known && trips <= MOST_UNDECIDED_TRIPS;
         }
-        if (trips > limit)
-            return limit + 1;
-        if (!advance(counter))
-            break;
+        if (trips > limit || !(any_known || any_hope) || !counter->needed.count)
+            return trips > limit && any_known ? limit + 1 : TRIPS_UNKNOWN;
+        advance(counter);
     }
-    return TRIPS_UNKNOWN;
 }

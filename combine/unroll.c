@@ -22,7 +22,8 @@ enum {
 typedef struct LoopFacts {
     uint32_t weight; /* of the body, with the loops inside unrolled as they are likely to be */
     bool indexes_array;
-    bool tests_counters; /* directly in its body */
+    bool indexes_large_array, holds_loop; /* one that will stay */
+    bool tests_counters;                  /* directly in its body */
     bool is_unrolled;
 } LoopFacts;
 
@@ -41,6 +42,8 @@ static uint32_t trip_limit(const LoopFacts *facts, uint16_t hints)
 
     if (hints & (HINT_UNROLL | HINT_KEEP_LOOP))
         return hints & HINT_UNROLL ? LIMIT_NODES / (weight + 1) : 1;
+    if (facts->holds_loop && !facts->indexes_large_array)
+        return 1; /* the time goes into the inner loop */
     if (facts->indexes_array)
         return MAX(MIN((uint32_t)MOST_ARRAY_TRIPS, MOST_ARRAY_NODES / weight), 1U);
     return MAX(MIN((uint32_t)MOST_TRIPS, MOST_NODES / weight), 1U);
@@ -58,6 +61,16 @@ static bool will_fold(const Dag *dag, const bool *folds, Ref ref)
         if (!folds[operands.items[index]])
             return false;
     return dag_is_global(dag, ref) || (op_is(node->op, IS_PURE) && operands.count > 0);
+}
+
+static void note_indexing(const Dag *dag, const Node *node, const bool *folds, LoopFacts *facts)
+{
+    if (!op_is_between(node->op, OP_LOAD, OP_STORE) || dag_op(dag, node->arg[0]) != OP_LOCAL_VARIABLE ||
+        dag_op(dag, node->arg[1]) == OP_CONSTANT || !folds[node->arg[1]])
+        return;
+    facts->indexes_array = true;
+    facts->indexes_large_array |=
+        dag->shader->storage.items[dag_node(dag, node->arg[0])->immediate].size > LARGEST_INDEXED_BYTES;
 }
 
 static void weigh_loops(Unroller *unroller)
@@ -88,12 +101,12 @@ static void weigh_loops(Unroller *unroller)
                 (uint32_t)MIN(outer->weight + (uint64_t)facts->weight * (trips <= limit ? trips : 1) + 1,
                               (uint64_t)LIMIT_NODES);
             outer->indexes_array |= facts->indexes_array;
+            outer->indexes_large_array |= facts->indexes_large_array;
+            outer->holds_loop |= facts->holds_loop || trips > limit;
             current = region->parent;
         } else if (unroller->rewrite.uses[ref] && !op_is(node->op, IS_CONTROL) && !folds[ref]) {
             facts->weight += node->op != OP_SELECT || !folds[node->arg[0]];
-            facts->indexes_array |= op_is_between(node->op, OP_LOAD, OP_STORE) &&
-                                    dag_op(in, node->arg[0]) == OP_LOCAL_VARIABLE &&
-                                    dag_op(in, node->arg[1]) != OP_CONSTANT && folds[node->arg[1]];
+            note_indexing(in, node, folds, facts);
         }
     }
 }
@@ -127,7 +140,7 @@ static void explain_refusal(const Dag *dag, const Node *loop, uint32_t trips, ui
         remark(remarks, REMARK_NOT_UNROLLED, loop->location,
                "loop not unrolled: it has more than %u turns, the most %s", limit,
                loop->flags & HINT_UNROLL ? "for one that can end early"
-                                         : "for a body of its size; [[unroll]] would force it");
+                                         : "for such a body; [[unroll]] would force it");
 }
 
 static bool should_unroll(Unroller *unroller, Ref ref)

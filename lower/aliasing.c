@@ -76,6 +76,23 @@ bool reads_unwritten_memory(const Lowering *lowering, Ref load)
            !(node->flags & (ACCESS_VOLATILE | ACCESS_SCOPE)) && !aliasing_write(lowering, node);
 }
 
+bool *find_vector_accesses(const Lowering *lowering)
+{
+    const Dag *in = lowering->in;
+    bool *found = ARENA_ARRAY(lowering->rewrite.scratch, bool, in->shader->interface.resources.count);
+
+    for (Ref ref = FIRST_REF; ref < dag_end(in); ref++) {
+        const Node *node = dag_node(in, ref);
+
+        if (op_is_between(node->op, OP_LOAD, OP_ATOMIC) && lowering->rewrite.uses[ref] &&
+            base_of(in, node) == OP_BUFFER)
+            found[dag_node(in, node->arg[0])->immediate] |= node->op != OP_LOAD ||
+                                                            is_divergent(&lowering->divergence, ref) ||
+                                                            !reads_unwritten_memory(lowering, ref);
+    }
+    return found;
+}
+
 static const char *describe_source(const Dag *dag, Ref ref)
 {
     switch (dag_op(dag, ref)) {

@@ -86,6 +86,7 @@ bool lower_dag(Dag *out, const Dag *in, Arena *scratch)
     lowering.divergence = dag_analyze_divergence(in, scratch);
     lowering.known = (KnownBitsCache){.dag = out, .arena = scratch};
     lowering.writes = find_writes(&lowering);
+    lowering.has_vector_access = find_vector_accesses(&lowering);
     lay_out_storage(&lowering);
     load_arguments_early(&lowering);
     widen_byte_constants(&lowering);

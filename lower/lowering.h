@@ -26,7 +26,8 @@ typedef struct Lowering {
     Divergence divergence; /* of the input */
     KnownBitsCache known;  /* of the output */
     Writes writes;
-    uint8_t *texel_uses; /* of the input, made on demand */
+    bool *has_vector_access; /* by resource */
+    uint8_t *texel_uses;     /* of the input, made on demand */
 } Lowering;
 
 static inline KnownBits lowering_known(Lowering *lowering, Ref value)
@@ -101,6 +102,7 @@ Ref make_descriptor(Lowering *lowering, Ref address, Ref size);
 
 /* aliasing.c */
 Writes find_writes(const Lowering *lowering);
+bool *find_vector_accesses(const Lowering *lowering);
 bool reads_unwritten_memory(const Lowering *lowering, Ref load);
 void explain_vector_load(const Lowering *lowering, Ref load);
 

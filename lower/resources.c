@@ -155,6 +155,24 @@ static Ref load_element(Lowering *lowering, Ref source, ValueType type)
     return dag_concat(dag, type, (Refs){parts, count});
 }
 
+/* Scalar loads read only a descriptor's address and size, so for them the argument's last word can stay. A
+ * uniform block is never as large as 4 GiB, so its argument is such a descriptor already. */
+static Ref buffer_descriptor(Lowering *lowering, uint32_t resource, Ref argument)
+{
+    Dag *dag = lowering->out;
+
+    if (lowering->has_vector_access[resource] || lowering->shader->target.wide_descriptors)
+        return descriptor_of_argument(lowering, argument);
+    if (lowering->shader->interface.resources.items[resource].kind == RESOURCE_UNIFORM_BUFFER)
+        return dag_extract(dag, VALUE_PTR128, argument, 0);
+
+    Ref words[3] = {dag_extract(dag, VALUE_B64, argument, 0)};
+
+    words[1] = saturated_size(dag, dag_extract(dag, VALUE_B64, argument, 64));
+    words[2] = dag_extract(dag, VALUE_B32, argument, 96);
+    return dag_concat(dag, VALUE_PTR128, (Refs){words, 3});
+}
+
 Ref lower_resource(Lowering *lowering, Node node)
 {
     Dag *dag = lowering->out;
@@ -165,7 +183,8 @@ Ref lower_resource(Lowering *lowering, Node node)
         interface->uses_group_count = true;
         return load_argument(lowering, VALUE_B32, interface->group_count_offset + 4 * node.immediate);
     case OP_BUFFER:
-        return descriptor_of_argument(lowering, load_element(lowering, lowering->current, VALUE_B128));
+        return buffer_descriptor(lowering, node.immediate,
+                                 load_element(lowering, lowering->current, VALUE_B128));
     case OP_BUFFER_SIZE:
         return saturated_size(
             dag, dag_extract(dag, VALUE_B64,

@@ -60,6 +60,23 @@ void main()
         counts[source[i] & 63]++;
     sum = counts[id];
     // HISTOGRAM: LOOP
+#elif defined(AROUND_A_LOOP)
+    for (uint i = 0; i < 4; i++)
+        for (uint j = 0; j < count; j++)
+            sum += source[i * j];
+    // AROUND_A_LOOP-COUNT-2: LOOP
+    // AROUND_A_LOOP-NOT: LOOP
+#elif defined(SEARCH)
+    [[unroll]] for (uint i = 0; i < 1000000000 && source[i] != id; i++)
+        sum++;
+    // SEARCH: LOOP
+#elif defined(LOST_TEST)
+    for (uint i = 0; i < 4; i++) {
+        if (sum > 9)
+            break;
+        sum += source[id + i];
+    }
+    // LOST_TEST-NOT: LOOP
 #elif defined(BOUNDED)
     [[unroll]] for (uint i = 0; i < 3 && source[i] != id; i++) {
         if (i > 4000000000u)
