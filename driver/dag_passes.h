@@ -5,21 +5,24 @@
 #include "combine/passes.h"
 #include "lower/passes.h"
 
+/* Unrolling hides no fault, and settles many of the checks that the sanitizers would run. */
+typedef enum PassCondition { ALWAYS_RUN, WHEN_OPTIMIZING, WHEN_OPTIMIZING_OR_SANITIZING } PassCondition;
+
 /* clang-format off */
-/*    name        function               only when optimizing */
-#define DAG_PASSES(X)                           \
-    X("unroll",   unroll_loops,          true)  \
-    X("promote",  promote_arrays,        true)  \
-    X("simplify", combine_dag,           true)  \
-    X("lower",    lower_dag,             false) \
-    X("reuse",    reuse_loads,           true)  \
-    X("merge",    merge_accesses,        true)  \
-    X("flatten",  flatten_branches,      true)  \
-    X("combine",  combine_dag,           true)  \
-    X("pack",     pack_halves,           true)  \
-    X("share",    share_across_branches, true)  \
-    X("place",    place_nodes,           true)  \
-    X("sweep",    sweep_dag,             false)
+/*    name        function               when */
+#define DAG_PASSES(X)                                                   \
+    X("unroll",   unroll_loops,          WHEN_OPTIMIZING_OR_SANITIZING) \
+    X("promote",  promote_arrays,        WHEN_OPTIMIZING)               \
+    X("simplify", combine_dag,           WHEN_OPTIMIZING)               \
+    X("lower",    lower_dag,             ALWAYS_RUN)                    \
+    X("reuse",    reuse_loads,           WHEN_OPTIMIZING)               \
+    X("merge",    merge_accesses,        WHEN_OPTIMIZING)               \
+    X("flatten",  flatten_branches,      WHEN_OPTIMIZING)               \
+    X("combine",  combine_dag,           WHEN_OPTIMIZING)               \
+    X("pack",     pack_halves,           WHEN_OPTIMIZING)               \
+    X("share",    share_across_branches, WHEN_OPTIMIZING)               \
+    X("place",    place_nodes,           WHEN_OPTIMIZING)               \
+    X("sweep",    sweep_dag,             ALWAYS_RUN)
 /* clang-format on */
 
 #endif

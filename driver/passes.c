@@ -16,7 +16,7 @@ typedef enum Product { PRODUCT_OTHER, PRODUCT_DAG, PRODUCT_MIR } Product;
 typedef struct Pass {
     const char *name;
     Product product;
-    bool optional; /* left out at -O0 */
+    PassCondition condition;
 
     /* One of these. */
     void (*step)(Pipeline *pipeline);
@@ -135,7 +135,7 @@ static void write_object(Pipeline *pipeline)
     result->kernel = kernel;
 }
 
-#define DAG_ROW(name, function, optional) {name, PRODUCT_DAG, optional, .on_dag = function},
+#define DAG_ROW(name, function, condition) {name, PRODUCT_DAG, condition, .on_dag = function},
 
 /* clang-format off */
 static const Pass passes[] = {
@@ -312,7 +312,8 @@ void pipeline_run(Pipeline *pipeline)
         if (pass->on_dag && probes->only) {
             while (chosen)
                 run_pass(pipeline, pass_named(next_name(&chosen)), &timings);
-        } else if (!pass->optional || result->shader->optimize) {
+        } else if (pass->condition == ALWAYS_RUN || result->shader->optimize ||
+                   (pass->condition == WHEN_OPTIMIZING_OR_SANITIZING && result->shader->sanitize)) {
             run_pass(pipeline, pass, &timings);
         }
     }
