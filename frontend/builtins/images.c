@@ -77,8 +77,9 @@ static ImageForm form_of(Opaque image)
     return image_form_with_mask(form, IMAGE_WHOLE_MASK);
 }
 
-/* Nothing may write a texture while a shader can sample it. */
-static uint16_t access_flags(Opaque image, uint32_t qualifiers)
+/* A `readonly` name says too little: the image may be written through the argument that a parameter stands
+ * for, or through another declaration on its binding. */
+static uint16_t access_flags(const Resource *resource, uint32_t qualifiers)
 {
     unsigned flags = qualifiers & MEMORY_QUALIFIER_NONTEMPORAL ? ACCESS_NONTEMPORAL : 0;
 
@@ -87,9 +88,7 @@ static uint16_t access_flags(Opaque image, uint32_t qualifiers)
                           (qualifiers & MEMORY_QUALIFIER_VOLATILE ? ACCESS_VOLATILE : 0));
     if (qualifiers & MEMORY_QUALIFIER_WORKGROUP_COHERENT)
         return (uint16_t)(flags | SCOPE_WORKGROUP);
-    return (uint16_t)(flags |
-                      (image.kind != OPAQUE_IMAGE || qualifiers & MEMORY_QUALIFIER_READONLY ? ACCESS_READ_ONLY
-                                                                                            : 0));
+    return (uint16_t)(flags | (resource->read_only ? ACCESS_READ_ONLY : 0));
 }
 
 static void note_format(ImageNode *node)
@@ -125,7 +124,6 @@ ImageNode image_begin(const BuiltinCall *call)
     ImageNode node = {dag, image, .sampler_handle = handle, .form = form_of(image),
                       .channels = TEXEL_COMPONENTS};
 
-    node.flags = access_flags(image, call->arguments[0].qualifiers);
     if (!dag->reachable)
         return node;
     if (dag->shader->target.descriptors == DESCRIPTORS_NONE)
@@ -140,6 +138,7 @@ ImageNode image_begin(const BuiltinCall *call)
         diagnose_fatal(dag->shader->diagnostics, dag->location,
                        "not supported: choosing between images of different bindings");
     node.resource = resource_of(dag, handle);
+    node.flags = access_flags(node.resource, call->arguments[0].qualifiers);
     note_format(&node);
     add_descriptor(&node, handle, 0,
                    image.shape == SHAPE_BUFFER ? TEXEL_BUFFER_DESCRIPTOR_BYTES : node.resource->image_bytes);
