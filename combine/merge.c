@@ -54,9 +54,30 @@ static void define_part(Rewrite *rewrite, const Member *member, Ref whole)
 static Ref stored_value(Rewrite *rewrite, const Member *member)
 {
     const Node *store = dag_node(rewrite->in, member->ref);
-    Ref value = rewrite_value(rewrite, store->arg[access_offset_operand((Op)store->op) + 1]);
 
-    return member->bytes == 2 ? dag_extract(rewrite->out, VALUE_B16, value, 0) : value;
+    return rewrite_value(rewrite, store->arg[access_offset_operand((Op)store->op) + 1]);
+}
+
+/* The word that the narrow members from `*next` on fill. */
+static Ref gather_word(Rewrite *rewrite, const Member **next)
+{
+    Dag *dag = rewrite->out;
+    const Member *first = *next;
+    Ref word = dag_word(dag, 0);
+
+    if (first[0].bytes == 2 && first[1].bytes == 2) {
+        Ref low = dag_extract(dag, VALUE_B16, stored_value(rewrite, &first[0]), 0);
+
+        *next += 2;
+        return dag_pair(dag, low, dag_extract(dag, VALUE_B16, stored_value(rewrite, &first[1]), 0));
+    }
+    for (unsigned shift = 0; shift < 32; shift += 8 * (*next)++->bytes) {
+        Ref part = dag_convert(dag, OP_ANY_EXTEND, VALUE_B32, stored_value(rewrite, *next));
+
+        part = dag_with_constant(dag, OP_AND, part, low_mask(8 * (*next)->bytes));
+        word = dag_binary(dag, OP_OR, word, dag_with_constant(dag, OP_SHL, part, shift));
+    }
+    return word;
 }
 
 static Ref gather_values(Rewrite *rewrite, const Member *members, uint32_t count, uint32_t bytes)
@@ -64,13 +85,8 @@ static Ref gather_values(Rewrite *rewrite, const Member *members, uint32_t count
     Ref words[4];
     uint32_t word_count = 0;
 
-    for (uint32_t index = 0; index < count; index++) {
-        Ref value = stored_value(rewrite, &members[index]);
-
-        if (members[index].bytes == 2)
-            value = dag_pair(rewrite->out, value, stored_value(rewrite, &members[++index]));
-        words[word_count++] = value;
-    }
+    for (const Member *next = members; next < members + count;)
+        words[word_count++] = next->bytes < 4 ? gather_word(rewrite, &next) : stored_value(rewrite, next++);
     return dag_concat(rewrite->out, value_type_of_bits(8 * bytes), (Refs){words, word_count});
 }
 

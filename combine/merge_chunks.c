@@ -94,7 +94,7 @@ static uint32_t legal_size(const Splitter *splitter, uint32_t start, uint32_t sp
 
     if (op_is_scalar_load(splitter->family))
         return scalar_size(splitter, start, span);
-    if (span != 2 && span % 4 != 0)
+    if (span % 4 != 0 && (span != 2 || op_is_family_store(splitter->family)))
         return 0;
     if (splitter->place.space == SPACE_GLOBAL)
         return span;

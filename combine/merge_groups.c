@@ -133,9 +133,7 @@ static void visit_access(Grouper *grouper, Ref ref)
         if (conflicts(&grouper->groups[index], node, &access))
             close_group(grouper, index);
 
-    /* Packing bytes takes more instructions than storing them. */
-    if (access_is_plain(node) &&
-        (op_is_family_load(op) || (op_is_family_store(op) && store_width(op) != STORE_BYTE)))
+    if (access_is_plain(node) && (op_is_family_load(op) || op_is_family_store(op)))
         join_group(grouper, ref, access_family(op), &access);
 }
 

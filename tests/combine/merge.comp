@@ -12,6 +12,7 @@ layout(binding = 1) buffer Result { uint result[]; };
 layout(push_constant) uniform Parameters { uint count, scale; };
 layout(binding = 2) readonly buffer Halves { float16_t halves[]; };
 layout(binding = 3) readonly buffer Quads { uvec4 quads[]; };
+layout(binding = 4) writeonly buffer Bytes { u8vec4 bytes[]; };
 shared uint tile[1024];
 
 void main()
@@ -31,6 +32,11 @@ void main()
     sum = quads[count].x + quads[count].w + quads[count + 1].x; // likewise
     // ELEMENTS: SBUFFER_LOAD.i128
     // ELEMENTS: SBUFFER_LOAD.i32
+#elif defined(BYTES)
+    bytes[id] = u8vec4(count, id, scale, 7);
+    bytes[id + 64].xy = u8vec2(count, id);
+    // BYTES: BUFFER_STORE t
+    // BYTES-COUNT-2: BUFFER_STORE_BYTE
 #elif defined(HALVES)
     sum = uint(halves[2 * id] * halves[2 * id + 1]);
     // HALVES: BUFFER_LOAD.i32
