@@ -4,6 +4,7 @@
 #   make build/dag/print.o          one object
 #   make test                       every test; TESTS='tests/dag tests/unit/support' picks some
 #   make SANITIZE=address,undefined the same in build/address-undefined/, with those sanitizers
+#   make WERROR=-Werror             with warnings as errors, as in CI
 #   make lint                       format, clang-tidy and the script linters; FILES='dag/*.c' picks some
 
 comma := ,
@@ -16,7 +17,7 @@ SONAME := libwavecc.so.0
 # Flags
 
 CFLAGS ?= $(if $(SANITIZE),-O1 -g,-O2 -g1)
-WERROR ?= -Werror
+WERROR ?=
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla $(WERROR)
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -Iinclude -I$(BUILD)/generated
 SANITIZER_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
