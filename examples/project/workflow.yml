@@ -13,7 +13,7 @@ jobs:
         run: |
           git clone --depth 1 "$WAVECC_REPOSITORY" "$RUNNER_TEMP/wavecc"
           "$RUNNER_TEMP/wavecc/packaging/install-dependencies"
-          sudo make -C "$RUNNER_TEMP/wavecc" -j "$(nproc)" WERROR= install
+          sudo make -C "$RUNNER_TEMP/wavecc" -j "$(nproc)" install
       - name: Results, races and bounds
         run: wavecc check --sanitize=all --junit results.xml *.amber
       - name: Registers and occupancy
