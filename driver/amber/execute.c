@@ -106,6 +106,17 @@ static void report_compile(Trial *trial, const AmberPipeline *pipeline, wavecc_s
              first ? first->message : "out of memory");
 }
 
+/* Vulkan forbids this, but Amber runs it, and scripts of Vulkan's own conformance suite rely on that. */
+static void warn_of_partial_subgroups(Trial *trial, const AmberPipeline *pipeline, uint32_t wave_size)
+{
+    Place place = sources_place(trial->sources, pipeline->location);
+
+    if (!trial->settings->compile.hide_warnings)
+        text_format(&trial->outcome->log,
+                    "%s:%u:%u: warning: FULLY_POPULATED needs a local_size_x that is a multiple of %u\n",
+                    place.file, place.line, place.column, wave_size);
+}
+
 static void compile_pipeline(Trial *trial, Arena *scratch, const AmberPipeline *pipeline)
 {
     wavecc_source source = source_of(scratch, pipeline->shader);
@@ -127,8 +138,7 @@ static void compile_pipeline(Trial *trial, Arena *scratch, const AmberPipeline *
              problem);
     else if (status == WAVECC_OK && pipeline->full_subgroups &&
              loaded->metadata.interface->workgroup_size[0] % loaded->kernel->wave_size)
-        fail(trial, WAVECC_BAD_INPUT, pipeline->location,
-             "FULLY_POPULATED needs a local_size_x that is a multiple of %u", loaded->kernel->wave_size);
+        warn_of_partial_subgroups(trial, pipeline, loaded->kernel->wave_size);
 }
 
 /* Vulkan lets a shader use half of a combined image sampler. */

@@ -31,7 +31,7 @@ static const char missing_extensions[] =
     "VK_NV_cooperative_matrix VK_NV_cooperative_matrix2 VK_NV_cooperative_vector VK_EXT_shader_long_vector";
 
 static const char unsupported_statements[] =
-    "ACCELERATION_STRUCTURE CLEAR CLEAR_COLOR CLEAR_DEPTH CLEAR_STENCIL DEVICE_PROPERTY STRUCT";
+    "ACCELERATION_STRUCTURE CLEAR CLEAR_COLOR CLEAR_DEPTH CLEAR_STENCIL";
 
 static void parse_feature(AmberParser *parser)
 {
@@ -41,6 +41,13 @@ static void parse_feature(AmberParser *parser)
     if (dot ? !word_is_among((String){name.bytes, (size_t)(dot - name.bytes)}, feature_groups)
             : !word_is_among(name, features))
         reader_unsupported(&parser->reader, "device feature");
+}
+
+/* The MODE register has every rounding and denormal mode, for floats of each width. */
+static void parse_property(AmberParser *parser)
+{
+    if (!string_starts_with(reader_word(&parser->reader, "a property"), "FloatControlsProperties.shader"))
+        reader_unsupported(&parser->reader, "device property");
 }
 
 static void parse_extension(AmberParser *parser)
@@ -123,6 +130,7 @@ static void parse_statement(AmberParser *parser)
     } statements[] = {
         {"SHADER", parse_shader},
         {"VIRTUAL_FILE", parse_virtual_file},
+        {"STRUCT", amber_parse_struct},
         {"BUFFER", amber_parse_buffer},
         {"IMAGE", amber_parse_image},
         {"SAMPLER", amber_parse_sampler},
@@ -130,6 +138,7 @@ static void parse_statement(AmberParser *parser)
         {"DERIVE_PIPELINE", amber_parse_derived_pipeline},
         {"REPEAT", amber_parse_repeat},
         {"DEVICE_FEATURE", parse_feature},
+        {"DEVICE_PROPERTY", parse_property},
         {"DEVICE_EXTENSION", parse_extension},
         {"INSTANCE_EXTENSION", parse_extension},
         {"SET", parse_engine_data},
@@ -161,6 +170,7 @@ const AmberScript *amber_parse(Diagnostics *diagnostics, const char *path, Strin
         .buffers.what = "buffer",
         .samplers.what = "sampler",
         .pipelines.what = "pipeline",
+        .structs.what = "struct",
         .virtual_files.what = "virtual file",
     };
 

@@ -40,12 +40,19 @@ static AmberBuffer *declare_buffer(AmberParser *parser)
     return buffer;
 }
 
-static void parse_type(Reader *reader, AmberBuffer *buffer)
+static void parse_type(AmberParser *parser, AmberBuffer *buffer)
 {
+    Reader *reader = &parser->reader;
     String name = reader_word(reader, "a data type");
     bool std140 = string_is(reader->next.text, "STD140");
+    const AmberStruct *declared = string_map_find(&parser->structs.map, name);
 
-    if (!amber_type_parse(&buffer->type, name, std140))
+    if (declared && declared->layouts[std140].overlaps)
+        reader_fail(reader, "under %s, the offsets and strides of this struct make its members overlap",
+                    std140 ? "STD140" : "STD430");
+    if (declared)
+        buffer->type = declared->layouts[std140].type;
+    else if (!amber_type_parse(reader->arena, &buffer->type, name, std140))
         reader_fail(reader, "there is no data type or format named '%.*s'", STRING_ARGUMENTS(name));
     if (!reader_accept(reader, "STD140"))
         reader_accept(reader, "STD430");
@@ -64,6 +71,8 @@ static uint64_t parse_values(Reader *reader, AmberBuffer *buffer, const Word *op
     for (; opener ? reader_next_in_block(reader, *opener) : reader_next_statement(reader); count++) {
         WrittenNumber value = reader_value(reader, amber_value_type(type, count));
 
+        if (count % type->slot_count == 0 && bytes.length + type->size > LIMIT_BUFFER_BYTES)
+            reader_fail(reader, "the script's buffers exceed the limit of 1 GiB");
         if (count % type->slot_count == 0)
             text_repeat(&bytes, 0, type->size);
         amber_store(amber_value_type(type, count), value,
@@ -88,11 +97,12 @@ static void parse_fill(Reader *reader, AmberBuffer *buffer)
     WrittenNumber value = reader_number(reader, "a number");
     uint8_t *element = ARENA_ARRAY(reader->arena, uint8_t, type->size);
 
-    /* Scripts clear integer buffers with `FILL 0.0` too. */
-    if (!value.is_integer && value.real != 0 && type->slots[0].type.kind != DATA_FLOAT)
-        reader_fail(reader, "the buffer holds integers");
-    for (unsigned i = 0; i < type->slot_count; i++)
+    for (unsigned i = 0; i < type->slot_count; i++) {
+        /* Scripts clear integer buffers with `FILL 0.0` too. */
+        if (!value.is_integer && value.real != 0 && type->slots[i].type.kind != DATA_FLOAT)
+            reader_fail(reader, "the buffer holds integers");
         amber_store(type->slots[i].type, value, element + type->slots[i].offset);
+    }
     buffer->pattern = (String){(const char *)element, type->size};
 }
 
@@ -209,7 +219,7 @@ void amber_parse_buffer(AmberParser *parser)
     AmberBuffer *buffer = declare_buffer(parser);
     bool is_format = reader_choice(reader, "DATA_TYPE FORMAT") != 0;
 
-    parse_type(reader, buffer);
+    parse_type(parser, buffer);
     if (is_format) {
         while (parse_shape_word(reader, &buffer->image))
             continue;
@@ -243,7 +253,7 @@ void amber_parse_image(AmberParser *parser)
     buffer->image.size[0] = 0;
     for (;;) {
         if (reader_accept(reader, "FORMAT") || reader_accept(reader, "DATA_TYPE"))
-            parse_type(reader, buffer);
+            parse_type(parser, buffer);
         else if (word_is_among(reader->next.text, dimensions))
             buffer->image.type = (ImageType)reader_choice(reader, dimensions);
         else if (!parse_shape_word(reader, &buffer->image))

@@ -75,13 +75,24 @@ void *names_declare(Reader *reader, Names *names, size_t size);
 /* Takes a name, and returns what it names. */
 void *names_use(Reader *reader, const Names *names);
 
+typedef struct AmberLayout {
+    AmberType type;
+    uint32_t alignment;
+    bool overlaps; /* its offsets or strides leave a number no room */
+} AmberLayout;
+
+typedef struct AmberStruct {
+    AmberLayout layouts[2]; /* std430, then std140 */
+} AmberStruct;
+
 typedef struct AmberParser {
     Reader reader;
     AmberScript *script;
     const char *path;
     AmberFileReader *read_file;
-    Names shaders, buffers, samplers, pipelines, virtual_files;
+    Names shaders, buffers, samplers, pipelines, structs, virtual_files;
     uint64_t buffer_bytes; /* of all buffers so far */
+    uint64_t struct_slots; /* of all structs so far, in both layouts */
 } AmberParser;
 
 /* Takes a file's name, which is relative to the script, and reads that file. */
@@ -91,6 +102,7 @@ String amber_read_file(AmberParser *parser, const char **path);
 void amber_resize_buffer(AmberParser *parser, AmberBuffer *buffer, uint64_t count);
 
 /* Each is called once its keyword is taken. */
+void amber_parse_struct(AmberParser *parser);
 void amber_parse_buffer(AmberParser *parser);
 void amber_parse_image(AmberParser *parser);
 void amber_parse_sampler(AmberParser *parser);

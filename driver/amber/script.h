@@ -9,19 +9,20 @@
 #include "support/diagnostics.h"
 #include "wavecc.h"
 
-enum { AMBER_MAX_SLOTS = 16 /* of a 4x4 matrix */, AMBER_MAX_TOLERANCES = 4 };
+enum { AMBER_MAX_TOLERANCES = 4 };
 
 /* One number of an element. */
 typedef struct AmberSlot {
     NumberType type;
-    uint8_t offset;
+    uint32_t offset;
 } AmberSlot;
 
 typedef struct AmberType {
     uint32_t size; /* of an element, with its padding */
     uint32_t slot_count;
-    AmberSlot slots[AMBER_MAX_SLOTS];
-    NamedFormat format; /* without channels for a matrix */
+    AmberSlot *slots;   /* in the order of their offsets */
+    uint32_t rows;      /* of a number, a vector or a matrix; 0 for a struct or an image format */
+    NamedFormat format; /* without channels for a matrix or a struct */
 } AmberType;
 
 typedef struct AmberBuffer {
@@ -116,7 +117,7 @@ const AmberScript *amber_parse(Diagnostics *diagnostics, const char *path, Strin
                                AmberFileReader *read_file);
 
 /* Takes a data type such as `vec3<float>[]`, or an image format. */
-bool amber_type_parse(AmberType *type, String name, bool std140);
+bool amber_type_parse(Arena *arena, AmberType *type, String name, bool std140);
 bool amber_type_equal(const AmberType *a, const AmberType *b);
 
 /* Where the `index`th number of a run of elements lies. */

@@ -3,11 +3,11 @@
 
 #include "support/half.h"
 
-enum { PADDED_ROWS = 4 };
+enum { PADDED_ROWS = 4, MOST_SLOTS = 16 /* of a 4x4 matrix */ };
 
 static void add_slot(AmberType *type, NumberType number)
 {
-    type->slots[type->slot_count++] = (AmberSlot){number, (uint8_t)type->size};
+    type->slots[type->slot_count++] = (AmberSlot){number, type->size};
     type->size += number.bytes;
 }
 
@@ -48,6 +48,7 @@ static void lay_out_numbers(AmberType *type, NumberType number, unsigned columns
         if (padded || rows == 3)
             type->size += (PADDED_ROWS - rows) * number.bytes;
     }
+    type->rows = rows;
     type->format.count = columns == 1 ? rows : 0;
     for (unsigned i = 0; i < type->format.count; i++)
         type->format.channels[i] = (struct NamedChannel){
@@ -67,13 +68,13 @@ static bool has_shape(String name, const char *shape)
     return true;
 }
 
-bool amber_type_parse(AmberType *type, String name, bool std140)
+bool amber_type_parse(Arena *arena, AmberType *type, String name, bool std140)
 {
     bool is_array = name.length > 2 && memcmp(name.bytes + name.length - 2, "[]", 2) == 0;
     unsigned columns = 1, rows = 1;
     NumberType number;
 
-    *type = (AmberType){0};
+    *type = (AmberType){.slots = ARENA_ARRAY(arena, AmberSlot, MOST_SLOTS)};
     if (format_parse_name(&type->format, name)) {
         lay_out_format(type);
         return true;
@@ -100,7 +101,7 @@ bool amber_type_equal(const AmberType *a, const AmberType *b)
         return false;
     for (unsigned i = 0; i < a->slot_count; i++)
         if (a->slots[i].type.kind != b->slots[i].type.kind ||
-            a->slots[i].type.bytes != b->slots[i].type.bytes)
+            a->slots[i].type.bytes != b->slots[i].type.bytes || a->slots[i].offset != b->slots[i].offset)
             return false;
     for (unsigned i = 0; i < a->format.count; i++)
         if (a->format.channels[i].letter != b->format.channels[i].letter ||
