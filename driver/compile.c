@@ -118,13 +118,16 @@ static SourceText take_source(wavecc_result *result, const wavecc_source *source
     return taken;
 }
 
-/* glslc takes the stage from a file's extension, and so such a file is not meant for us. */
-static void refuse_other_stages(wavecc_result *result, const char *path)
+/* glslc takes the stage and the language from a file's extension, and so such a file is not meant for us. */
+static void refuse_by_extension(wavecc_result *result, const char *path, const Probes *probes)
 {
     static const char stages[] = " vert frag tesc tese geom mesh task rgen rint rahit rchit rmiss rcall ";
     const char *dot = strrchr(path, '.');
 
-    if (dot && strstr(stages, string_format(&result->arena, " %s ", dot + 1)))
+    if (probes->language_from_extension && dot && (!strcmp(dot, ".hlsl") || !strcmp(dot, ".spvasm")))
+        diagnose_fatal(&result->diagnostics, NO_LOCATION,
+                       "%s: language not supported: %s; wavecc compiles GLSL source", path, dot + 1);
+    if (probes->stage_from_extension && dot && strstr(stages, string_format(&result->arena, " %s ", dot + 1)))
         diagnose_fatal(&result->diagnostics, NO_LOCATION,
                        "%s: shader stage not supported: %s; wavecc compiles compute shaders", path, dot + 1);
 }
@@ -167,8 +170,8 @@ static void set_up_preprocessor(Compile *compile, Arena *arena)
         .dependencies = &compile->dependencies,
     };
     refuse_binaries(compile->pipeline.result, compile->pipeline.preprocessor.source);
-    if (compile->pipeline.probes->stage_from_extension)
-        refuse_other_stages(compile->pipeline.result, compile->pipeline.preprocessor.source.path);
+    refuse_by_extension(compile->pipeline.result, compile->pipeline.preprocessor.source.path,
+                        compile->pipeline.probes);
 }
 
 static void set_up_frontend(Compile *compile, Arena *arena)

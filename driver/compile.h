@@ -27,7 +27,7 @@ typedef struct Probes {
      * The DAG is gone once it returns. */
     void (*after_dag_pass)(void *context, const char *pass, const Dag *dag, const Interface *interface);
     void *context;
-    bool stage_from_extension; /* so that a file such as x.frag is refused */
+    bool stage_from_extension, language_from_extension; /* so that x.frag and x.hlsl are refused */
 } Probes;
 
 struct wavecc_result {

@@ -71,6 +71,8 @@ void arguments_parse(Invocation *invocation, const char *const *arguments)
         else if (command->compiles &&
                  take_option(invocation, compile_options, compile_option_count, &cursor, &setting))
             compile_option_apply(invocation, &compile, &setting);
+        else if (command->compiles)
+            compile_option_ignore(invocation, *cursor);
         else
             command_misused(invocation, "unknown option '%s'", *cursor);
     }

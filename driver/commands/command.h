@@ -40,7 +40,7 @@ typedef struct Invocation {
     /* For a command that compiles. */
     wavecc_options compile;
     Probes probes;
-    bool stage_is_given;
+    bool stage_is_given, language_is_given;
 } Invocation;
 
 typedef struct Command {

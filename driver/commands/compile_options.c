@@ -91,12 +91,17 @@ static void specialize(Invocation *invocation, CompileSettings *lists, const cha
     }
 }
 
-/* `accepted` has a space on either side of each word. */
+/* `words` has a space on either side of each. */
+static bool is_among(Arena *arena, String word, const char *words)
+{
+    return !memchr(word.bytes, ' ', word.length) &&
+           strstr(words, string_format(arena, " %.*s ", STRING_ARGUMENTS(word)));
+}
+
 static void require_one_of(Invocation *invocation, const Setting *setting, const char *what,
                            const char *accepted)
 {
-    if (strchr(setting->value, ' ') ||
-        !strstr(accepted, string_format(invocation->arena, " %s ", setting->value)))
+    if (!is_among(invocation->arena, string_from(setting->value), accepted))
         command_misused(invocation, "%s not supported: %s; %s takes%.*s", what, setting->value,
                         setting->spelling, (int)strlen(accepted) - 1, accepted);
 }
@@ -129,8 +134,13 @@ void compile_option_apply(Invocation *invocation, CompileSettings *lists, const 
         require_one_of(invocation, setting, "environment",
                        " vulkan vulkan1.0 vulkan1.1 vulkan1.2 vulkan1.3 vulkan1.4 ");
         break;
+    case OPTION_SPIRV:
+        require_one_of(invocation, setting, "SPIR-V version",
+                       " spv1.0 spv1.1 spv1.2 spv1.3 spv1.4 spv1.5 spv1.6 ");
+        break;
     case OPTION_LANGUAGE:
         require_one_of(invocation, setting, "language", " glsl dag ");
+        invocation->language_is_given = true;
         probes->source_is_dag = !strcmp(setting->value, "dag");
         break;
     case OPTION_MAX_VGPRS:
@@ -148,11 +158,33 @@ void compile_option_apply(Invocation *invocation, CompileSettings *lists, const 
     }
 }
 
+/* The first kind is for HLSL or other stages, or asks for what is so anyway: unused bindings keep their
+ * arguments, and min and max prefer a number to a NaN. With -fauto-bind-uniforms, a resource that has no
+ * binding is still an error, so none is numbered otherwise than by glslc. */
+void compile_option_ignore(const Invocation *invocation, const char *argument)
+{
+    static const char harmless[] =
+        " -fauto-bind-uniforms -fauto-map-locations -fentry-point -fhlsl-16bit-types -fhlsl-functionality1"
+        " -fhlsl_functionality1 -fhlsl-iomap -finvert-y -fmax-id-bound -fnan-clamp -fpreserve-bindings ";
+    static const char lacking[] =
+        " -fauto-combined-image-sampler -fcbuffer-binding-base -fhlsl-offsets -fimage-binding-base -flimit"
+        " -flimit-file -fresource-set-binding -fsampler-binding-base -fssbo-binding-base "
+        "-ftexture-binding-base"
+        " -fuav-binding-base -fubo-binding-base --show-limits ";
+    String name = {argument, strcspn(argument, "=")};
+
+    if (is_among(invocation->arena, name, lacking))
+        command_misused(invocation, "glslc option not supported: %.*s", STRING_ARGUMENTS(name));
+    if (!is_among(invocation->arena, name, harmless))
+        command_misused(invocation, "unknown option '%s'", argument);
+}
+
 void compile_options_finish(Invocation *invocation, const CompileSettings *lists)
 {
     wavecc_options *options = &invocation->compile;
 
     invocation->probes.stage_from_extension = !invocation->stage_is_given;
+    invocation->probes.language_from_extension = !invocation->language_is_given;
     options->size = sizeof *options;
     options->macros = lists->macros.items;
     options->macro_count = lists->macros.count;

@@ -19,6 +19,9 @@ CompileSettings compile_options_begin(const Invocation *invocation);
 
 void compile_option_apply(Invocation *invocation, CompileSettings *lists, const Setting *setting);
 
+/* For an argument that no table has: returns if it is an option of glslc's that can be ignored. */
+void compile_option_ignore(const Invocation *invocation, const char *argument);
+
 /* Hands the lists to the invocation's options, and checks them all. */
 void compile_options_finish(Invocation *invocation, const CompileSettings *lists);
 

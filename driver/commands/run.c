@@ -90,7 +90,7 @@ Allocation *run_allocate(Run *run, const char *name, uint64_t size)
     Allocation *memory = device_allocate(&run->device, name, size);
 
     if (!memory)
-        command_fail(run->invocation, "%s: the emulator's limit is %d buffers of 8 GiB each", name,
+        command_fail(run->invocation, "%s: the emulator's limit is %d buffers, each under 4 GiB", name,
                      DEVICE_MAX_ALLOCATIONS);
     return memory;
 }

@@ -72,6 +72,13 @@ Document survey_read(Invocation *invocation, const char *path, SurveyFile kind)
     if (fault)
         command_fail(invocation, "%s: not a valid %s: %s", path, what, fault);
 
+    if (kind == SURVEY_MANIFEST && root.type == MSGPACK_OBJECT_ARRAY) {
+        Document list = root;
+
+        root = document_map();
+        document_put(invocation->arena, &root, "shaders", list);
+    }
+
     const Document *version = document_find(&root, "version"), *shaders = document_find(&root, "shaders");
     if (version ? version->type != MSGPACK_OBJECT_POSITIVE_INTEGER || version->via.u64 == 0
                 : kind == SURVEY_BASELINE)

@@ -4,7 +4,9 @@
  * the macros, constants and folders of those before it, and replaces their other settings. */
 #include "driver/commands/stats/survey.h"
 
+#include "driver/commands/arguments.h"
 #include "support/bits.h"
+#include "target-amdgpu/isa/target.h"
 
 #include <inttypes.h>
 
@@ -31,7 +33,6 @@ static const Document *require(const Manifest *manifest, const char *key, const 
         [MSGPACK_OBJECT_BOOLEAN] = "must be true or false",
         [MSGPACK_OBJECT_POSITIVE_INTEGER] = "takes whole numbers",
         [MSGPACK_OBJECT_STR] = "takes strings",
-        [MSGPACK_OBJECT_MAP] = "must be an object",
     };
 
     if (value->type != type || (type == MSGPACK_OBJECT_POSITIVE_INTEGER && value->via.u64 > UINT16_MAX))
@@ -86,11 +87,14 @@ static void *extended(const Manifest *manifest, const void *items, size_t count,
     return count ? memcpy(copy, items, count * item_size) : copy;
 }
 
-/* `defines` as an array holds NAME or NAME=VALUE, as -D takes them. Returns the object that says the same. */
-static Document macros_from_list(const Manifest *manifest, const char *key, const Document *list)
+/* An object, or an array of NAME and NAME=VALUE that says the same. */
+static msgpack_object_map require_pairs(const Manifest *manifest, const char *key, const Document *pairs)
 {
+    if (pairs->type == MSGPACK_OBJECT_MAP)
+        return pairs->via.map;
+
     Arena *arena = manifest->invocation->arena;
-    DocumentItems items = require_list(manifest, key, list, MSGPACK_OBJECT_STR);
+    DocumentItems items = require_list(manifest, key, pairs, MSGPACK_OBJECT_STR);
     Document map = document_map();
 
     for (uint32_t i = 0; i < items.size; i++) {
@@ -99,14 +103,13 @@ static Document macros_from_list(const Manifest *manifest, const char *key, cons
 
         document_put(arena, &map, name, document_string(value ? value : ""));
     }
-    return map;
+    return map.via.map;
 }
 
 static void add_macros(const Manifest *manifest, const char *key, const Document *value,
                        wavecc_options *options)
 {
-    msgpack_object_map map =
-        (value->type == MSGPACK_OBJECT_MAP ? *value : macros_from_list(manifest, key, value)).via.map;
+    msgpack_object_map map = require_pairs(manifest, key, value);
     wavecc_macro *macros =
         extended(manifest, options->macros, options->macro_count, map.size, sizeof *macros);
 
@@ -119,7 +122,7 @@ static void add_macros(const Manifest *manifest, const char *key, const Document
 static void add_constants(const Manifest *manifest, const char *key, const Document *value,
                           wavecc_options *options)
 {
-    msgpack_object_map map = require(manifest, key, value, MSGPACK_OBJECT_MAP)->via.map;
+    msgpack_object_map map = require_pairs(manifest, key, value);
     wavecc_specialization *constants = extended(manifest, options->specializations,
                                                 options->specialization_count, map.size, sizeof *constants);
 
@@ -143,6 +146,30 @@ static void add_folders(const Manifest *manifest, const char *key, const Documen
     options->include_folders = folders;
 }
 
+/* Compile options as on the command line, but that a folder is relative to the manifest. */
+static void add_options(const Manifest *manifest, const char *key, const Document *value, Layer *layer)
+{
+    Arena *arena = manifest->invocation->arena;
+    DocumentItems items = require_list(manifest, key, value, MSGPACK_OBJECT_STR);
+    const char **words = ARENA_ARRAY(arena, const char *, items.size), **folders, *fault;
+    wavecc_options *options = &layer->options, before = *options;
+
+    for (uint32_t i = 0; i < items.size; i++)
+        words[i] = document_text(&items.ptr[i]).bytes;
+    options->target = NULL;
+    options->wave_size = 0;
+    if ((fault = arguments_apply(arena, options, words, items.size)))
+        refuse(manifest, key, string_format(arena, "is wrong: %s", fault));
+    layer->targets.size = options->target ? 0 : layer->targets.size;
+    layer->wave_sizes.size = options->wave_size ? 0 : layer->wave_sizes.size;
+    options->target = options->target ? options->target : before.target;
+    options->wave_size = options->wave_size ? options->wave_size : before.wave_size;
+    folders = extended(manifest, options->include_folders, options->include_folder_count, 0, sizeof *folders);
+    for (size_t i = before.include_folder_count; i < options->include_folder_count; i++)
+        folders[i] = beside_manifest(manifest, folders[i]);
+    options->include_folders = folders;
+}
+
 /* Returns false if the key is not a setting. */
 static bool apply_setting(const Manifest *manifest, const char *key, const Document *value, Layer *layer)
 {
@@ -152,6 +179,8 @@ static bool apply_setting(const Manifest *manifest, const char *key, const Docum
         add_constants(manifest, key, value, &layer->options);
     else if (!strcmp(key, "include"))
         add_folders(manifest, key, value, &layer->options);
+    else if (!strcmp(key, "options"))
+        add_options(manifest, key, value, layer);
     else if (!strcmp(key, "targets") || !strcmp(key, "target"))
         layer->targets = require_list(manifest, key, value, MSGPACK_OBJECT_STR);
     else if (!strcmp(key, "wave_sizes") || !strcmp(key, "wave_size"))
@@ -178,7 +207,7 @@ static Layer read_layer(const Manifest *manifest, const Document *map, Layer lay
             refuse(manifest, key,
                    string_format(manifest->invocation->arena,
                                  "is not a key here; the keys are %s, %s, defines, spec, include, targets, "
-                                 "wave_sizes, max_vgprs and compact_images",
+                                 "wave_sizes, max_vgprs, compact_images and options",
                                  own_keys[0], own_keys[1]));
     }
     return layer;
@@ -193,10 +222,20 @@ static const char *required_string(const Manifest *manifest, const Document *map
     return document_text(require(manifest, key, value, MSGPACK_OBJECT_STR)).bytes;
 }
 
+/* Where both wave sizes are asked for, a target that has only one gets that. */
+static bool is_left_out(const Layer *layer)
+{
+    const Target *target = layer->options.target ? target_named(layer->options.target) : NULL;
+
+    return layer->wave_sizes.size > 1 && layer->options.wave_size == 64 && target &&
+           !target_has(target, FEATURE_WAVE64);
+}
+
 static void read_shader(const Manifest *manifest, const Document *map, const Layer *outer, Entries *entries)
 {
-    const char *path = required_string(manifest, map, "path"), *name = path;
-    Layer layer = read_layer(manifest, map, *outer, (const char *const[]){"path", "name"});
+    const char *path_key = document_find(map, "file") ? "file" : "path";
+    const char *path = required_string(manifest, map, path_key), *name = path;
+    Layer layer = read_layer(manifest, map, *outer, (const char *const[]){path_key, "name"});
 
     if (document_find(map, "name"))
         name = required_string(manifest, map, "name");
@@ -209,8 +248,9 @@ static void read_shader(const Manifest *manifest, const Document *map, const Lay
                 layer.options.target = document_text(&layer.targets.ptr[target]).bytes;
             if (layer.wave_sizes.size)
                 layer.options.wave_size = (uint32_t)layer.wave_sizes.ptr[wave].via.u64;
-            entries_add(manifest->invocation, entries, name,
-                        (wavecc_source){.name = beside_manifest(manifest, path)}, &layer.options);
+            if (!is_left_out(&layer))
+                entries_add(manifest->invocation, entries, name,
+                            (wavecc_source){.name = beside_manifest(manifest, path)}, &layer.options);
         }
     }
 }

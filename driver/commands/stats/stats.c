@@ -41,7 +41,8 @@ static const Option options[] = {
 
 typedef struct Survey {
     Invocation *invocation;
-    const char *manifest, *output, *baseline;
+    VECTOR(const char *) manifests;
+    const char *output, *baseline;
     ReportFormat format;
     bool updates, no_spills;
     Tolerance tolerances[FIGURE_COUNT];
@@ -97,7 +98,7 @@ static void apply(Survey *survey, const Setting *setting)
     const Invocation *invocation = survey->invocation;
 
     switch (setting->option) {
-    case OPTION_MANIFEST: survey->manifest = setting->value; break;
+    case OPTION_MANIFEST: VECTOR_PUSH(invocation->arena, &survey->manifests, setting->value); break;
     case OPTION_JSON: survey->format = REPORT_JSON; break;
     case OPTION_CSV: survey->format = REPORT_CSV; break;
     case OPTION_MARKDOWN: survey->format = REPORT_MARKDOWN; break;
@@ -121,8 +122,8 @@ static void gather_entries(Survey *survey)
 {
     Invocation *invocation = survey->invocation;
 
-    if (survey->manifest)
-        manifest_read(invocation, survey->manifest, &survey->entries);
+    for (uint32_t i = 0; i < survey->manifests.count; i++)
+        manifest_read(invocation, survey->manifests.items[i], &survey->entries);
     for (uint32_t i = 0; i < invocation->files.count; i++) {
         wavecc_source source = command_source(invocation, invocation->files.items[i]);
         const char *name = survey->baseline && !source.text
@@ -241,19 +242,34 @@ static ExitStatus conclude(Survey *survey, const Entries *baseline)
                                                : STATUS_OK;
 }
 
+/* The report must not replace a file that the survey reads. */
+static bool report_would_overwrite(const Survey *survey)
+{
+    const Invocation *invocation = survey->invocation;
+    bool would = survey->baseline && command_would_overwrite(invocation, survey->output, survey->baseline);
+
+    for (uint32_t i = 0; i < survey->manifests.count && !would; i++)
+        would = command_would_overwrite(invocation, survey->output, survey->manifests.items[i]);
+    for (uint32_t i = 0; i < survey->entries.count && !would; i++)
+        would = command_would_overwrite(invocation, survey->output, survey->entries.items[i].source.name);
+    return would;
+}
+
 static ExitStatus stats_main(Invocation *invocation)
 {
     Survey survey = {.invocation = invocation, .output = "-", .max_vgprs = UINT32_MAX};
 
     for (uint32_t i = 0; i < invocation->settings.count; i++)
         apply(&survey, &invocation->settings.items[i]);
-    if (!survey.manifest && !invocation->files.count)
+    if (!survey.manifests.count && !invocation->files.count)
         command_misused(invocation, "no input files and no --manifest");
     if (survey.updates && !survey.baseline)
         command_misused(invocation, "--update needs --baseline");
 
     Entries baseline = survey.baseline ? load_baseline(&survey) : (Entries){0};
     gather_entries(&survey);
+    if (report_would_overwrite(&survey))
+        return STATUS_BAD_USAGE;
     survey.results = ARENA_ARRAY(invocation->arena, wavecc_result *, survey.entries.count);
     jobs_run(invocation, &(Jobs){survey.entries.count, survey.threads, &survey, compile_entry, finish_entry});
     return conclude(&survey, &baseline);
