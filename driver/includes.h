@@ -2,7 +2,7 @@
 #ifndef WAVECC_DRIVER_INCLUDES_H
 #define WAVECC_DRIVER_INCLUDES_H
 
-#include "frontend/preprocessor/preprocessor.h"
+#include "support/diagnostics.h"
 
 /* An IncludeFunction whose context is the compile's wavecc_options. */
 const char *include_find(void *context, Arena *arena, IncludeRequest request, SourceText *found);

@@ -57,6 +57,21 @@ const SourceRange *sources_range(const Sources *sources, Location location);
 Location sources_written_at(const Sources *sources, Location location);
 Place sources_place(const Sources *sources, Location location);
 
+typedef struct SourceText {
+    const char *path; /* as messages and dependency lists show it */
+    String text;      /* a NUL must follow it */
+} SourceText;
+
+typedef struct IncludeRequest {
+    const char *name;     /* as written, without its delimiters */
+    const char *includer; /* the path of the file that asks */
+    bool is_relative;     /* written "name", not <name>: look beside the includer first */
+} IncludeRequest;
+
+/* Fills `found` and returns NULL, or returns why it cannot, such as "file not found".
+ * What it gives must last as long as `arena`, which is that of the diagnostics. */
+typedef const char *IncludeFunction(void *context, Arena *arena, IncludeRequest request, SourceText *found);
+
 /* Drops a UTF-8 byte order mark. */
 String source_without_mark(String text);
 

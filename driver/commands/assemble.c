@@ -1,9 +1,13 @@
 /* `wavecc as` and `wavecc dis`. */
 #include "driver/commands/command.h"
 
+#include "driver/includes.h"
 #include "support/bits.h"
 #include "target-amdgpu/assembler/assembler.h"
 #include "target-amdgpu/assembler/disassembler.h"
+
+#include <errno.h>
+#include <stdlib.h>
 
 enum {
     OPTION_OUTPUT,
@@ -14,6 +18,8 @@ enum {
     OPTION_TRIPLE,
     OPTION_ARCHITECTURE,
     OPTION_FILE_TYPE,
+    OPTION_INCLUDE,
+    OPTION_SYMBOL,
     OPTION_SHOW_ENCODING,
     OPTION_LOWER,
     OPTION_NO_WARNINGS,
@@ -30,6 +36,8 @@ static const Option options[] = {
     [OPTION_TRIPLE] = {"-triple", "TRIPLE", "amdgcn or amdgcn-amd-amdhsa, as for LLVM; has no effect"},
     [OPTION_ARCHITECTURE] = {"-arch", "NAME", "the same as -triple"},
     [OPTION_FILE_TYPE] = {"-filetype", "obj", "accepted as by llvm-mc; has no effect"},
+    [OPTION_INCLUDE] = {"-I", "DIR", "look for included files here"},
+    [OPTION_SYMBOL] = {"--defsym", "NAME=NUMBER", "define a symbol"},
     [OPTION_SHOW_ENCODING] = {"--show-encoding", NULL,
                               "print each instruction with its bytes, and write no object"},
     [OPTION_LOWER] = {"--lower-vgpr-msb", NULL,
@@ -42,6 +50,7 @@ typedef struct Job {
     Invocation *invocation;
     const char *input, *output;
     AssemblerOptions options;
+    VECTOR(const char *) folders;
     Sources sources;
     Diagnostics diagnostics;
     String source, result;
@@ -73,6 +82,21 @@ static void apply_features(Job *job, const Setting *setting)
     }
 }
 
+static void add_symbol(Job *job, const Setting *setting)
+{
+    Arena *arena = job->invocation->arena;
+    char *number = string_copy(arena, string_from(setting->value)), *end = NULL;
+    const char *name = strsep(&number, "=");
+
+    errno = 0;
+
+    int64_t value = number ? (int64_t)strtoull(number, &end, 0) : 0;
+
+    if (!*name || end == number || *end || errno)
+        command_misused(job->invocation, "%s takes NAME=NUMBER, not '%s'", setting->spelling, setting->value);
+    VECTOR_PUSH(arena, &job->options.symbols, (GivenSymbol){name, value});
+}
+
 /* For an option of LLVM's that can only confirm what happens anyway. */
 static void require_start(const Invocation *invocation, const Setting *setting, const char *start)
 {
@@ -99,6 +123,8 @@ static Job read_settings(Invocation *invocation)
         case OPTION_TRIPLE:
         case OPTION_ARCHITECTURE: require_start(invocation, setting, "amdgcn"); break;
         case OPTION_FILE_TYPE: require_start(invocation, setting, "obj"); break;
+        case OPTION_INCLUDE: VECTOR_PUSH(invocation->arena, &job.folders, setting->value); break;
+        case OPTION_SYMBOL: add_symbol(&job, setting); break;
         case OPTION_SHOW_ENCODING: job.options.shows_encoding = true; break;
         case OPTION_LOWER: job.options.lowers_vgpr_msb = true; break;
         case OPTION_NO_WARNINGS: job.diagnostics.hide_warnings = true; break;
@@ -113,7 +139,11 @@ static void run_assembler(void *context)
     Job *job = context;
     const char *name = strcmp(job->input, "-") == 0 ? "<stdin>" : job->input;
     Location start = sources_add_file(&job->sources, name, job->source, NO_LOCATION);
+    wavecc_options search = {.include_folders = job->folders.items,
+                             .include_folder_count = job->folders.count};
 
+    job->options.include = include_find;
+    job->options.include_context = &search;
     job->result = assemble(job->invocation->arena, &job->diagnostics, job->source, start, job->options);
 }
 

@@ -8,21 +8,6 @@
 #include "frontend/language.h"
 #include "frontend/token.h"
 
-typedef struct SourceText {
-    const char *path; /* as messages and dependency lists show it */
-    String text;      /* a NUL must follow it */
-} SourceText;
-
-typedef struct IncludeRequest {
-    const char *name;     /* as written, without its delimiters */
-    const char *includer; /* the path of the file that asks */
-    bool is_relative;     /* written "name", not <name>: look beside the includer first */
-} IncludeRequest;
-
-/* Fills `found` and returns NULL, or returns why it cannot, such as "file not found".
- * What it gives must last as long as `arena`, which is that of the diagnostics. */
-typedef const char *IncludeFunction(void *context, Arena *arena, IncludeRequest request, SourceText *found);
-
 /* One -D or -U. */
 typedef struct MacroOption {
     const char *text; /* NAME, NAME=VALUE or F(x)=VALUE */

@@ -20,14 +20,6 @@ static void read_ahead(Arena *arena, String source, AssemblerOptions *options)
         options->wave_size = 32;
 }
 
-static AssemblerSymbol *start_count(Assembler *as, const char *name)
-{
-    AssemblerSymbol *symbol = as_symbol_named(as, string_from(name));
-
-    symbol->is_known = true;
-    return symbol;
-}
-
 static void parse_label(Assembler *as)
 {
     const char *place = as_place(as);
@@ -58,10 +50,11 @@ static void parse_statement(Assembler *as)
 
         as_take(as);
         as_symbol_assign(as, name, as_expression_parse(as));
-    } else if (*as_place(as) == '.') {
-        as_parse_directive(as);
-    } else {
-        as_parse_instruction(as);
+    } else if (!as_parse_condition(as) && !as_parse_macro_statement(as)) {
+        if (*as_place(as) == '.')
+            as_parse_directive(as);
+        else
+            as_parse_instruction(as);
     }
 }
 
@@ -86,15 +79,10 @@ String assemble(Arena *arena, Diagnostics *diagnostics, String source, Location 
 {
     read_ahead(arena, source, &options);
 
-    Assembler as = {arena,
-                    diagnostics,
-                    options,
-                    options.target,
-                    source,
-                    start,
-                    .scanner = {.at = source.bytes, .end = source.bytes + source.length},
-                    .end.text.bytes = source.bytes};
+    Assembler as = {arena, diagnostics, options, options.target, start, .end.text.bytes = source.bytes};
 
+    as_enter_input(
+        &as, (Input){source, .path = sources_range(diagnostics->sources, start)->name.bytes, .start = start});
     as.next = &as.end;
     if (options.wave_size == 64 && !target_has(as.target, FEATURE_WAVE64))
         diagnose_fatal(diagnostics, NO_LOCATION, "%s has no wave64", as.target->name);
@@ -104,8 +92,7 @@ String assemble(Arena *arena, Diagnostics *diagnostics, String source, Location 
                        as.target->name);
     as_switch_section(&as, string_from(".text"), SECTION_CODE);
     as_index_mnemonics(&as);
-    as.next_free_vgpr = start_count(&as, ".amdgcn.next_free_vgpr");
-    as.next_free_sgpr = start_count(&as, ".amdgcn.next_free_sgpr");
+    as_symbols_predefine(&as);
     while (as_next_line(&as))
         parse_statement(&as);
     as_emit_waiting(&as);

@@ -1,21 +1,16 @@
-/* The directives: data, alignment, sections, symbols, source lines, kernels and their metadata. */
+/* The general directives: data, alignment, sections, symbols and source lines. */
 #include "target-amdgpu/assembler/state.h"
 
-#include "abi/document.h"
 #include "support/bits.h"
-#include "target-amdgpu/object/descriptor.h"
 
 #include <elf.h>
 
 static const uint32_t nop_word = 0xbf800000; /* s_nop 0 */
 
-enum { OLDEST_CODE_OBJECT = 4, NEWEST_CODE_OBJECT = 6 };
-
 static void skip_line(Assembler *as, unsigned unused)
 {
     (void)unused;
-    while (!as_at_end(as))
-        as_take(as);
+    as_skip_line(as);
 }
 
 static void parse_integers(Assembler *as, unsigned size)
@@ -149,10 +144,34 @@ static void parse_section(Assembler *as, unsigned is_named)
     if (is_named && as_accept(as, ",")) {
         if (as->next->kind == LEXEME_STRING)
             flags = as_string(as);
-        skip_line(as, 0);
+        as_skip_line(as);
     }
     if (!as->failed)
         as_switch_section(as, name, section_kind(name, flags));
+}
+
+static void parse_section_stack(Assembler *as, unsigned pushes)
+{
+    if (pushes) {
+        as_count_item(as);
+        VECTOR_PUSH(as->arena, &as->pushed_sections, as->previous_section);
+        VECTOR_PUSH(as->arena, &as->pushed_sections, as->section);
+        parse_section(as, true);
+    } else if (as->pushed_sections.count) {
+        as_return_to_section(as, VECTOR_POP(&as->pushed_sections));
+        as->previous_section = VECTOR_POP(&as->pushed_sections);
+    } else {
+        as_fail(as, as->next[-1].text.bytes, "no .pushsection is open");
+    }
+}
+
+static void parse_previous(Assembler *as, unsigned unused)
+{
+    (void)unused;
+    if (as->previous_section)
+        as_return_to_section(as, as->previous_section);
+    else
+        as_fail(as, as->next[-1].text.bytes, "there is no previous section");
 }
 
 static void parse_binding(Assembler *as, unsigned is_global)
@@ -195,17 +214,37 @@ static void parse_size(Assembler *as, unsigned unused)
     symbol->size = as_expression_keep(as, as_expression_parse(as));
 }
 
-static void parse_assignment(Assembler *as, unsigned unused)
+static void parse_assignment(Assembler *as, unsigned only_once)
 {
     String name = as_name(as);
 
-    (void)unused;
+    if (only_once && as_symbol_is_defined(as, name))
+        as_fail(as, name.bytes, "'%.*s' is already defined", BRIEFLY(name));
     as_expect(as, ",");
 
     Expression value = as_expression_parse(as);
 
     if (!as->failed)
         as_symbol_assign(as, name, value);
+}
+
+static void parse_complaint(Assembler *as, unsigned is_error)
+{
+    String directive = as->next[-1].text;
+    const char *message = as_at_end(as) ? string_copy(as->arena, directive) : as_string(as).bytes;
+
+    if (is_error)
+        as_fail(as, directive.bytes, "%s", message);
+    else
+        as_warn(as, directive.bytes, message);
+}
+
+static void parse_end(Assembler *as, unsigned unused)
+{
+    (void)unused;
+    while (as->input->parent)
+        as->input = as->input->parent;
+    as_abandon_input(as);
 }
 
 /* `.file "name"` says nothing that an object keeps; `.file 1 "folder" "name"` numbers a file for .loc. */
@@ -221,7 +260,8 @@ static void parse_file(Assembler *as, unsigned unused)
         VECTOR_PUSH(as->arena, &as->object.files, name.bytes);
         *integer_map_slot(as->arena, &as->file_indices, (uint64_t)number) = as->object.files.count;
     }
-    skip_line(as, unused);
+    (void)unused;
+    as_skip_line(as);
 }
 
 static void parse_location(Assembler *as, unsigned unused)
@@ -237,102 +277,12 @@ static void parse_location(Assembler *as, unsigned unused)
         as->line = (ObjectLine){0, file - 1, line, column};
     else
         as_fail(as, place, "no .file has this number");
-    skip_line(as, unused);
-}
-
-const Target *as_target_in_triple(String triple)
-{
-    const Target *target = NULL;
-    const char *features = memchr(triple.bytes, ':', triple.length);
-    size_t end = features ? (size_t)(features - triple.bytes) : triple.length, start = end;
-
-    while (start > 0 && triple.bytes[start - 1] != '-')
-        start--;
-    for (size_t i = 0; (target = target_at(i)); i++)
-        if (string_is((String){triple.bytes + start, end - start}, target->name))
-            break;
-    return target;
-}
-
-static void parse_target(Assembler *as, unsigned unused)
-{
-    const char *place = as_place(as);
-
     (void)unused;
-    if (as_target_in_triple(as_string(as)) != as->target)
-        as_fail(as, place, "this is not the target that is being assembled for, %s", as->target->name);
-}
-
-static void parse_version(Assembler *as, unsigned unused)
-{
-    (void)unused;
-    as_expression_parse_number(as, OLDEST_CODE_OBJECT, NEWEST_CODE_OBJECT);
-}
-
-/* Its values may depend on symbols that come later, so for now the descriptor only gets its room. */
-static void parse_kernel(Assembler *as, unsigned unused)
-{
-    KernelBlock kernel = {as_name(as), .section = as->section};
-
-    (void)unused;
-    as_emit_waiting(as);
-    kernel.offset = (uint32_t)as->section->bytes.length;
-    if (as->section->kind != SECTION_CONSTANTS)
-        as_fail(as, kernel.name.bytes, "a kernel's descriptor belongs in .rodata");
-    else if (kernel.offset % DESCRIPTOR_BYTES)
-        as_fail(as, kernel.name.bytes,
-                "a descriptor must start at a multiple of 64 bytes: put .p2align 6 before it");
-    as->section->alignment = MAX(as->section->alignment, (uint32_t)DESCRIPTOR_BYTES);
-    as_emit_repeated(as, 0, 1, DESCRIPTOR_BYTES);
-    while (as_next_line(as) && !as_accept(as, ".end_amdhsa_kernel")) {
-        if (as_at_end(as))
-            continue;
-        if (!string_starts_with(as->next->text, ".amdhsa_"))
-            as_expected(as, "an .amdhsa_ directive or .end_amdhsa_kernel");
-
-        KernelSetting setting = {as_take(as).text, NULL};
-
-        setting.value = as_expression_keep(as, as_expression_parse(as));
-        VECTOR_PUSH(as->arena, &kernel.settings, setting);
-    }
-    if (!as->scanner.line.count)
-        as_fail(as, kernel.name.bytes, "this kernel has no .end_amdhsa_kernel");
-    VECTOR_PUSH(as->arena, &as->kernels, kernel);
-}
-
-static void parse_metadata(Assembler *as, unsigned unused)
-{
-    const char *place = as->next[-1].text.bytes;
-    String yaml = {0};
-    Document document;
-    size_t offset = 0;
-
-    (void)unused;
-    if (!scanner_take_until(&as->scanner, ".end_amdgpu_metadata", &yaml)) {
-        as_fail(as, place, "this block has no .end_amdgpu_metadata");
-        return;
-    }
-
-    const char *fault = document_from_yaml(as->arena, yaml, &document, &offset);
-
-    if (fault)
-        as_fail(as, yaml.bytes + MIN(offset, yaml.length), "%s", fault);
-    else if (as->object.metadata.length)
-        as_fail(as, place, "an object has only one block of metadata");
-    else if (!document_find(&document, "amdhsa.version") || !document_find(&document, "amdhsa.kernels"))
-        as_fail(as, place, "the metadata needs amdhsa.version and amdhsa.kernels");
-    else
-        as->object.metadata = document_to_msgpack(as->arena, document);
-    as_next_line(as);
-    as_expect(as, ".end_amdgpu_metadata");
+    as_skip_line(as);
 }
 
 /* clang-format off */
-static const struct {
-    char name[28];
-    unsigned argument;
-    void (*parse)(Assembler *as, unsigned argument);
-} directives[] = {
+static const Directive directives[] = {
     {".byte",     1, parse_integers},
     {".short",    2, parse_integers}, {".2byte", 2, parse_integers}, {".value", 2, parse_integers},
     {".long",     4, parse_integers}, {".4byte", 4, parse_integers}, {".int",   4, parse_integers},
@@ -347,34 +297,32 @@ static const struct {
     {".section",  true,  parse_section},
     {".text",     false, parse_section}, {".rodata", false, parse_section},
     {".data",     false, parse_section}, {".bss",    false, parse_section},
+    {".pushsection", true, parse_section_stack}, {".popsection", false, parse_section_stack},
+    {".previous", 0, parse_previous},
     {".globl",    true,  parse_binding}, {".global", true,  parse_binding},
     {".weak",     true,  parse_binding}, {".local",  false, parse_binding},
     {".hidden",   true,  parse_visibility}, {".internal", true, parse_visibility},
     {".protected", false, parse_visibility},
     {".type",     0, parse_type},
     {".size",     0, parse_size},
-    {".set",      0, parse_assignment},  {".equ", 0, parse_assignment},
+    {".set",      0, parse_assignment},  {".equ", 0, parse_assignment}, {".equiv", true, parse_assignment},
+    {".error",    true,  parse_complaint}, {".err", true, parse_complaint}, {".warning", false, parse_complaint},
+    {".include",  0, as_parse_include},
+    {".end",      0, parse_end},
     {".file",     0, parse_file},
     {".loc",      0, parse_location},
-    {".amdgcn_target",              0, parse_target},
-    {".amdhsa_code_object_version", 0, parse_version},
-    {".amdhsa_kernel",              0, parse_kernel},
-    {".amdgpu_metadata",            0, parse_metadata},
     {".ident",    0, skip_line}, {".addrsig", 0, skip_line}, {".addrsig_sym", 0, skip_line},
 };
 /* clang-format on */
 
 void as_parse_directive(Assembler *as)
 {
-    String name = as_take(as).text;
+    String name = as->next->text;
 
-    for (size_t i = 0; i < COUNT_OF(directives); i++)
-        if (string_is(name, directives[i].name)) {
-            directives[i].parse(as, directives[i].argument);
-            return;
-        }
+    if (as_parse_one_of(as, directives, COUNT_OF(directives)) || as_parse_kernel_directive(as))
+        return;
     if (as->section->kind == SECTION_DROPPED || string_starts_with(name, ".cfi_"))
-        skip_line(as, 0);
+        as_skip_line(as);
     else if (string_starts_with(name, ".amdhsa_"))
         as_fail(as, name.bytes, "this directive belongs between .amdhsa_kernel and .end_amdhsa_kernel");
     else

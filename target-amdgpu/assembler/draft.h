@@ -19,7 +19,9 @@ typedef struct Draft {
     WrittenNumber numbers[MAX_SOURCES];
     const Expression *symbolic;
     bool has_dpp_suffix;
-    bool needs_any_dpp, needs_dpp16; /* by its modifiers */
+    bool needs_long_form, needs_any_dpp, needs_dpp16; /* by its modifiers */
+    uint8_t named_low_halves; /* a bit for each source that is written with .l, then for the destination */
+    String hint_name;
     bool has_dimension;
 } Draft;
 
@@ -36,6 +38,7 @@ void as_parse_immediate(Assembler *as, Draft *draft);
 unsigned as_parse_swizzle(Assembler *as);
 
 /* modifiers.c */
+bool as_is_modifier(const Assembler *as, const Lexeme *lexeme); /* of any instruction */
 void as_parse_modifiers(Assembler *as, Draft *draft);
 
 #endif

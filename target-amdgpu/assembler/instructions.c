@@ -7,7 +7,7 @@
 #include "target-amdgpu/isa/encoding.h"
 #include "target-amdgpu/isa/vgpr_msb.h"
 
-/* Up to the end of the instruction, or of this half of it. */
+/* Up to the end of the instruction, or of this half of it. A comma may also stand before a modifier. */
 static unsigned count_operands(const Assembler *as)
 {
     unsigned commas = 0;
@@ -17,7 +17,7 @@ static unsigned count_operands(const Assembler *as)
         char sign = at->kind == LEXEME_SIGN ? at->text.bytes[0] : '\0';
 
         depth += (sign == '(' || sign == '[') - (sign == ')' || sign == ']');
-        commas += sign == ',' && depth == 0;
+        commas += sign == ',' && depth == 0 && !as_is_modifier(as, at + 1);
     }
     return as_at_end(as) ? 0 : commas + 1;
 }
@@ -51,10 +51,11 @@ static Operand *mask_at(Instruction *instruction, Opcode opcode, Position positi
 
 static bool may_omit(const Assembler *as, Opcode opcode, Position position)
 {
-    if (position == POSITION_SRC0 + SRC_BASE && opcode_family(opcode) == FAMILY_FLAT)
-        return !as_sees(as, 0, ",");
-    if (position == POSITION_SCALAR_OFFSET)
-        return !as_sees(as, 0, ",");
+    const Lexeme *next = as->next + as_sees(as, 0, ",");
+
+    if (position == POSITION_SCALAR_OFFSET ||
+        (position == POSITION_SRC0 + SRC_BASE && opcode_family(opcode) == FAMILY_FLAT))
+        return next->kind == LEXEME_END || as_is_modifier(as, next);
     return as_at_end(as) && opcode_info(opcode)->immediate == IMMEDIATE_OPTIONAL;
 }
 
@@ -64,6 +65,8 @@ static void parse_operands(Assembler *as, Draft *draft, Opcode opcode, unsigned 
     bool is_atomic = opcode_accesses(opcode, MEMORY_ATOMIC) && opcode_is_vector_memory(opcode);
     OperandOrder order = syntax_operand_order(opcode, is_atomic && asks_for_result(as));
     unsigned written = count_operands(as), done = 0;
+    bool omits_masks = written > 1 && written < order.count && opcode_has_short_form(as->target, opcode) &&
+                       (is_half || instruction->form != FORM_LONG);
 
     if (is_half && syntax_immediate_modifier(opcode))
         instruction->src[base + --order.count - 1] = operand_constant(0);
@@ -74,8 +77,9 @@ static void parse_operands(Assembler *as, Draft *draft, Opcode opcode, unsigned 
         Position position = (Position)order.positions[i];
         Operand *mask = mask_at(instruction, opcode, position, base);
 
-        if (mask && written < order.count && opcode_has_short_form(as->target, opcode)) {
+        if (mask && omits_masks) {
             *mask = operand_register(REGISTER_VCC, as->options.wave_size / 32);
+            instruction->form = is_half ? instruction->form : FORM_SHORT;
             continue;
         }
         if (mask && is_half)
@@ -210,8 +214,7 @@ static void complete_constant(Assembler *as, Draft *draft, unsigned index, bool 
                 slot_is_float(slot) ? "this number is out of range for the operand's format"
                                     : "expected an integer");
     else if (number->is_real && slot == SLOT_F64 && operand->value != double_to_bits(number->real))
-        diagnose_warning(as->diagnostics, as_location(as, place),
-                         "a literal holds only the high 32 bits of this double");
+        as_warn(as, place, "a literal holds only the high 32 bits of this double");
     if (number->is_real)
         return;
     if (!as_expression_is_number(&number->integer, &integer))
@@ -220,19 +223,19 @@ static void complete_constant(Assembler *as, Draft *draft, unsigned index, bool 
         as_fail(as, place, "this number does not fit in the operand's %u bits",
                 slot_is_mix(slot) ? 16 : MIN(slot_bits(slot), 32));
     else if (slot == SLOT_B64 && operand->value != (uint64_t)integer)
-        diagnose_warning(as->diagnostics, as_location(as, place),
-                         "a literal has 32 bits, which this operand extends with zeros");
+        as_warn(as, place, "a literal has 32 bits, which this operand extends with zeros");
 }
 
-/* To LLVM, the 16-bit floats of SOP1 and SOPC are integers, so their bits written as a number are a literal.
- */
+/* To LLVM, the 16-bit floats of SOP1 and SOPC are 32-bit integers, so bits such as 0x3c00 are a literal. */
 static void keep_scalar_half_literal(Draft *draft, unsigned index)
 {
     Operand *operand = &draft->instruction.src[index];
     Family family = opcode_family(draft->instruction.opcode);
 
     if ((family == FAMILY_SOP1 || family == FAMILY_SOPC) && !draft->numbers[index].is_real &&
-        constant_encode(SLOT_F16, operand, false).code >= CODE_FIRST_FLOAT)
+        draft->numbers[index].integer.amount.number > 0 &&
+        constant_encode(SLOT_F16, operand, false).code >= CODE_MINUS_ONE &&
+        constant_is_inline(SLOT_F16, operand->value))
         operand->modifiers |= MODIFIER_LITERAL;
 }
 
@@ -329,6 +332,8 @@ void as_parse_instruction(Assembler *as)
     bool is_half = false;
     Opcode opcode = draft.instruction.opcode = as_parse_mnemonic(as, &draft, &is_half);
 
+    if (as->section->kind > SECTION_CONSTANTS)
+        as_fail(as, draft.place, "this section is left out of the object; instructions belong in .text");
     if (as->failed)
         return;
     if (opcode_accesses(opcode, MEMORY_TYPED))
@@ -339,6 +344,9 @@ void as_parse_instruction(Assembler *as)
     as_parse_modifiers(as, &draft);
     if (as->failed)
         return;
+    if (draft.needs_long_form && draft.instruction.form == FORM_SHORTEST &&
+        opcode_has_short_form(as->target, opcode))
+        draft.instruction.form = FORM_LONG;
     complete_dpp(as, &draft);
     if (opcode_family(opcode) == FAMILY_IMAGE)
         complete_image(as, &draft);

@@ -161,6 +161,15 @@ bool scanner_take_until(LineScanner *scanner, const char *word, String *text)
     return false;
 }
 
+size_t lexeme_word_length(String text)
+{
+    size_t length = 0;
+
+    while (length < text.length && is_word_character(text.bytes[length]))
+        length++;
+    return length;
+}
+
 /* 16 or more if it is no digit. */
 static unsigned digit_value(char character)
 {
@@ -172,6 +181,9 @@ bool lexeme_integer(Lexeme lexeme, uint64_t *value)
     const char *at = lexeme.text.bytes, *end = at + lexeme.text.length;
     unsigned base = *at == '0' ? 8 : 10;
 
+    /* C's suffixes mean nothing here, but come along with constants from headers. */
+    while (end - at > 1 && ((end[-1] | ' ') == 'u' || (end[-1] | ' ') == 'l'))
+        end--;
     if (end - at > 2 && *at == '0' && ((at[1] | ' ') == 'x' || (at[1] | ' ') == 'b')) {
         base = (at[1] | ' ') == 'x' ? 16 : 2;
         at += 2;

@@ -33,6 +33,9 @@ bool scanner_next_line(Arena *arena, LineScanner *scanner);
  */
 bool scanner_take_until(LineScanner *scanner, const char *word, String *text);
 
+/* How many bytes at the start of the text could be part of a word. */
+size_t lexeme_word_length(String text);
+
 /* Each is false if the text is no such number, or is too large. */
 bool lexeme_integer(Lexeme lexeme, uint64_t *value);
 bool lexeme_real(Lexeme lexeme, double *value);

@@ -97,6 +97,7 @@ static void parse_scale(Assembler *as, Draft *draft, unsigned divides)
     const char *place = as_place(as);
     unsigned factor = parse_value(as, 1, divides ? 2 : 4);
 
+    draft->needs_long_form = true;
     if (factor == 3)
         as_fail(as, place, "expected mul:2 or mul:4");
     draft->instruction.scale = (uint8_t)(divides && factor == 2 ? SCALE_HALF : factor / 2);
@@ -112,6 +113,10 @@ static void parse_source_bits(Assembler *as, Draft *draft, unsigned modifier)
 
     if (bits >> (count + has_result_bit))
         as_fail(as, place, "this instruction has only %u operands for such a list", count + has_result_bit);
+    if (modifier == MODIFIER_HIGH &&
+        draft->named_low_halves & ((bits & low_mask(count)) | bits >> count << MAX_SOURCES))
+        as_fail(as, place, "op_sel chooses the high half of an operand that is written with .l");
+    draft->needs_long_form = true;
     if (bits >> count)
         instruction->dst[0].modifiers |= MODIFIER_HIGH;
     if (modifier == MODIFIER_NARROW && !slot_is_mix(instruction_source_slot(instruction, 0))) {
@@ -188,6 +193,7 @@ static void parse_memory_field(Assembler *as, Draft *draft, unsigned field)
 
     as_expect(as, ":");
     if (field == FIELD_OF_HINT) {
+        draft->hint_name = as->next->text;
         instruction->memory.hint =
             (uint8_t)as_parse_named_number(as, syntax_hint_names(instruction->opcode), 7);
     } else if (field == FIELD_OF_SCOPE) {
@@ -281,6 +287,49 @@ static const struct {
 
 _Static_assert(COUNT_OF(modifiers) <= 64, "as_parse_modifiers has a bit for each");
 
+static bool is_flag(size_t row)
+{
+    return modifiers[row].parse == parse_flag || modifiers[row].parse == parse_cache_bit;
+}
+
+/* A flag's name after `no` says what holds anyway. */
+static bool denies(String word, size_t row)
+{
+    return is_flag(row) && string_starts_with(word, "no") &&
+           string_is((String){word.bytes + 2, word.length - 2}, modifiers[row].name);
+}
+
+static size_t find_modifier(String word, unsigned takers)
+{
+    size_t row = 0;
+
+    while (row < COUNT_OF(modifiers) &&
+           !(modifiers[row].takers & takers && (string_is(word, modifiers[row].name) || denies(word, row))))
+        row++;
+    return row;
+}
+
+bool as_is_modifier(const Assembler *as, const Lexeme *lexeme)
+{
+    if (lexeme->kind != LEXEME_WORD)
+        return false;
+    return string_is(lexeme[1].text, ":") || (find_modifier(lexeme->text, UINT32_MAX) < COUNT_OF(modifiers) &&
+                                              !as_symbol_is_defined(as, lexeme->text));
+}
+
+/* One value of th has two names, and the scope decides which of the two it means. */
+static void check_hint_name(Assembler *as, const Draft *draft)
+{
+    const MemoryFields *memory = &draft->instruction.memory;
+    String name = draft->hint_name;
+    bool bypasses = string_is(name, "TH_LOAD_BYPASS") || string_is(name, "TH_STORE_BYPASS");
+
+    if (bypasses && memory->scope != SCOPE_SYS)
+        as_fail(as, name.bytes, "this needs scope:SCOPE_SYS");
+    else if (memory->scope == SCOPE_SYS && (string_is(name, "TH_LOAD_LU") || string_is(name, "TH_STORE_WB")))
+        as_fail(as, name.bytes, "with scope:SCOPE_SYS this would mean a bypass");
+}
+
 static void refuse_modifier(Assembler *as, unsigned takers, const char *immediate)
 {
     Text names = {.arena = as->arena};
@@ -307,24 +356,23 @@ void as_parse_modifiers(Assembler *as, Draft *draft)
     uint64_t given = 0;
 
     while (!as_at_end(as)) {
-        size_t i = 0;
-
         as_accept(as, ",");
         if (immediate && as_accept(as, immediate)) {
             instruction->immediate = (uint16_t)parse_value(as, 0, opcode_highest_immediate(last));
             continue;
         }
-        while (i < COUNT_OF(modifiers) &&
-               !(modifiers[i].takers & takers && as_sees(as, 0, modifiers[i].name)))
-            i++;
+
+        size_t i = find_modifier(as->next->text, takers);
+
         if (i == COUNT_OF(modifiers)) {
             refuse_modifier(as, takers, immediate);
         } else if (given >> i & 1) {
             as_fail(as, as_place(as), "this modifier is given twice");
         } else {
             given |= UINT64_C(1) << i;
-            as_take(as);
-            modifiers[i].parse(as, draft, modifiers[i].argument);
+            if (!denies(as_take(as).text, i))
+                modifiers[i].parse(as, draft, modifiers[i].argument);
         }
     }
+    check_hint_name(as, draft);
 }

@@ -211,6 +211,17 @@ static Operand parse_operand(Assembler *as, Slot slot, WrittenNumber *number)
     return operand;
 }
 
+static bool names_low_half(const Lexeme *first, const Lexeme *end)
+{
+    String half;
+
+    for (; first < end; first++)
+        if (string_is(first->text, ".l") ||
+            (split_register(first, &(uint64_t){0}, &half) && string_is(half, ".l")))
+            return true;
+    return false;
+}
+
 static void parse_source(Assembler *as, Draft *draft, unsigned index)
 {
     Opcode opcode = draft->instruction.opcode;
@@ -218,8 +229,10 @@ static void parse_source(Assembler *as, Draft *draft, unsigned index)
     Operand *source = &draft->instruction.src[index];
     const char *place = draft->src_places[index] = as_place(as);
     bool is_memory = opcode_family(opcode) > FAMILY_SOPP && !opcode_is_valu(opcode);
+    const Lexeme *first = as->next;
 
     *source = parse_operand(as, slot, &draft->numbers[index]);
+    draft->named_low_halves |= (uint8_t)(names_low_half(first, as->next) << index);
     if (is_memory && source->modifiers)
         as_fail(as, place, "this operand takes no modifier");
     if (is_memory && source->kind == OPERAND_REGISTER && source->first == REGISTER_NULL)
@@ -231,10 +244,12 @@ static void parse_source(Assembler *as, Draft *draft, unsigned index)
 static void parse_destination(Assembler *as, Draft *draft, unsigned index, Slot slot)
 {
     Operand *result = &draft->instruction.dst[index];
+    const Lexeme *first = as->next;
     WrittenNumber unused;
 
     draft->dst_places[index] = as_place(as);
     *result = parse_operand(as, slot, &unused);
+    draft->named_low_halves |= (uint8_t)(names_low_half(first, as->next) << MAX_SOURCES);
     if (result->modifiers & ~MODIFIER_HIGH)
         as_fail(as, draft->dst_places[index], "a destination takes no modifier");
 }

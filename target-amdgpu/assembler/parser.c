@@ -1,17 +1,31 @@
 /* Stepping through the lexemes of a line, and reporting what is wrong with them. */
 #include "target-amdgpu/assembler/state.h"
 
-Location as_location(const Assembler *as, const char *place)
+void as_skip_line(Assembler *as)
 {
-    return as->start + (Location)(place - as->source.bytes);
+    while (!as_at_end(as))
+        as->next++;
+}
+
+String as_text_between(const Lexeme *first, const Lexeme *end)
+{
+    const char *start = first->text.bytes;
+
+    return (String){start, first == end ? 0 : (size_t)(end[-1].text.bytes - start) + end[-1].text.length};
+}
+
+/* A place inside a macro takes memory to describe, so one that will not be shown is not looked up. */
+void as_warn(Assembler *as, const char *place, const char *message)
+{
+    if (!as->diagnostics->hide_warnings && as->diagnostics->warning_count < LIMIT_WARNINGS)
+        diagnose_warning(as->diagnostics, as_location(as, place), "%s", message);
 }
 
 void as_fail(Assembler *as, const char *place, const char *format, ...)
 {
     va_list arguments;
 
-    while (!as_at_end(as))
-        as->next++;
+    as_skip_line(as);
     if (as->failed)
         return;
     as->failed = true;
@@ -78,18 +92,22 @@ void as_count_item(Assembler *as)
                        "more than the limit of %d symbols and terms", LIMIT_ASSEMBLER_ITEMS);
 }
 
-bool as_next_line(Assembler *as)
+bool as_descend(Assembler *as, const char *place)
 {
-    if (!as_at_end(as))
-        as_expected(as, "the end of the line");
-    as->failed = false;
-    if (!scanner_next_line(as->arena, &as->scanner)) {
-        as->end = (Lexeme){LEXEME_END, {as->scanner.end, 0}};
-        as->next = &as->end;
-        return false;
+    if (as->depth < LIMIT_NESTING) {
+        as->depth++;
+        return true;
     }
-    as->next = as->scanner.line.items;
-    if (as->scanner.line.count > MAX_LINE_LEXEMES)
-        as_fail(as, as_place(as), "this line has more than the limit of %d tokens", MAX_LINE_LEXEMES);
-    return true;
+    as_fail(as, place, "this is nested deeper than the limit of %d", LIMIT_NESTING);
+    return false;
+}
+
+bool as_parse_one_of(Assembler *as, const Directive *directives, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (as_accept(as, directives[i].name)) {
+            directives[i].parse(as, directives[i].argument);
+            return true;
+        }
+    return false;
 }

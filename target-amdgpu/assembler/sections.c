@@ -9,6 +9,14 @@
 #include "target-amdgpu/isa/print.h"
 #include "target-amdgpu/isa/vgpr_msb.h"
 
+void as_return_to_section(Assembler *as, Section *section)
+{
+    if (as->section != section)
+        as_emit_waiting(as);
+    as->previous_section = as->section;
+    as->section = section;
+}
+
 void as_switch_section(Assembler *as, String name, SectionKind kind)
 {
     void **slot = string_map_slot(as->arena, &as->sections_by_name, name);
@@ -21,25 +29,18 @@ void as_switch_section(Assembler *as, String name, SectionKind kind)
         *slot = section;
         VECTOR_PUSH(as->arena, &as->sections, section);
     }
-    if (as->section != *slot)
-        as_emit_waiting(as);
-    as->section = *slot;
+    as_return_to_section(as, *slot);
 }
 
-/* Whether the current section is to get `size` more bytes. */
-static bool make_room(Assembler *as, uint64_t size)
+/* Sections that are left out of the object get their bytes too, so that distances within them are right. */
+static void make_room(Assembler *as, uint64_t size)
 {
-    const char *place = as->scanner.line.count ? as->scanner.line.items[0].text.bytes : as->source.bytes;
+    const char *place = as->scanner.line.count ? as->scanner.line.items[0].text.bytes : as_place(as);
 
-    if (as->section->kind == SECTION_WRITABLE && size)
-        as_fail(as, place, "not supported: data in a writable section");
-    if (as->section->kind > SECTION_CONSTANTS)
-        return false;
     if (size > LIMIT_OBJECT_BYTES - as->total_bytes)
         diagnose_fatal(as->diagnostics, as_location(as, place),
                        "the object is larger than the limit of %d MiB", LIMIT_OBJECT_BYTES >> 20);
     as->total_bytes += size;
-    return true;
 }
 
 static uint32_t current_offset(const Assembler *as)
@@ -79,8 +80,7 @@ static void place_instruction(Assembler *as, Instruction instruction, Attachment
     unsigned literal_size = attachment.has_long_literal ? sizeof(uint64_t) : sizeof(uint32_t);
     Text text = {.arena = as->arena};
 
-    if (!make_room(as, size))
-        return;
+    make_room(as, size);
     text_append_bytes(&as->section->bytes, words, size);
     if (attachment.symbolic && opcode_is(instruction.opcode, ISA_BRANCHES))
         add_fixup(as, FIXUP_BRANCH, offset, sizeof instruction.immediate, attachment.symbolic);
@@ -162,16 +162,16 @@ void as_emit_instruction(Assembler *as, Instruction instruction, Attachment atta
 void as_emit_bytes(Assembler *as, const void *bytes, size_t size)
 {
     as_emit_waiting(as);
-    if (make_room(as, size))
-        text_append_bytes(&as->section->bytes, bytes, size);
+    make_room(as, size);
+    text_append_bytes(&as->section->bytes, bytes, size);
 }
 
 void as_emit_repeated(Assembler *as, uint64_t pattern, unsigned size, uint64_t count)
 {
     as_emit_waiting(as);
-    if (size && make_room(as, size * count))
-        for (uint64_t i = 0; i < count; i++)
-            text_append_bytes(&as->section->bytes, &pattern, size);
+    make_room(as, size * count);
+    for (uint64_t i = 0; size && i < count; i++)
+        text_append_bytes(&as->section->bytes, &pattern, size);
 }
 
 void as_emit_value(Assembler *as, Expression value, unsigned size)

@@ -10,7 +10,9 @@
 
 #include "support/map.h"
 #include "target-amdgpu/assembler/assembler.h"
+#include "target-amdgpu/assembler/input.h"
 #include "target-amdgpu/assembler/lexer.h"
+#include "target-amdgpu/assembler/operators.h"
 #include "target-amdgpu/isa/instruction.h"
 #include "target-amdgpu/object/elf.h"
 
@@ -18,13 +20,17 @@ enum {
     LIMIT_OBJECT_BYTES = 64 << 20,
     LIMIT_ALIGNMENT = 1 << 16,
     LIMIT_ASSEMBLER_ITEMS = 1 << 20,
-    LIMIT_LOWERED = 1 << 18
+    LIMIT_LOWERED = 1 << 18,
+    LIMIT_MACRO_PARAMETERS = 64,
+    LIMIT_INPUT_DEPTH = 200,
+    LIMIT_EXPANSIONS = 1 << 18,
+    LIMIT_EXPANDED_BYTES = 16 << 20,
 };
 
 typedef enum SectionKind {
     SECTION_CODE = OBJECT_TEXT,
     SECTION_CONSTANTS = OBJECT_RODATA,
-    SECTION_WRITABLE, /* can be named, but must stay empty */
+    SECTION_WRITABLE, /* left out of the object, so nothing may refer to it */
     SECTION_DROPPED,  /* notes and debugging information, which no kernel loads */
 } SectionKind;
 
@@ -46,8 +52,13 @@ typedef struct Amount {
     bool from_labels; /* so it is a literal even if small, as it is for LLVM */
 } Amount;
 
+static inline bool amount_is_number(const Amount *amount)
+{
+    return !amount->section && amount->part == PART_WHOLE;
+}
+
 typedef struct Expression {
-    unsigned kind; /* a known amount, a symbol or an operator: only expression.c tells them apart */
+    ExpressionKind kind;
     const char *place;
     Amount amount; /* of a known one; the part of a symbol */
     struct AssemblerSymbol *symbol;
@@ -105,8 +116,12 @@ typedef struct Assembler {
     Diagnostics *diagnostics;
     AssemblerOptions options; /* with the target and wave size settled */
     const Target *target;
-    String source;
     Location start;
+
+    Input *input; /* the one that the scanner is in */
+    VECTOR(Input *) inputs;
+    size_t expanded_bytes;
+    uint64_t macro_calls;
 
     LineScanner scanner;
     const Lexeme *next;
@@ -116,11 +131,12 @@ typedef struct Assembler {
     size_t items;   /* symbols, sections and kept expressions */
     size_t lowered; /* instructions and labels that have waited */
 
-    StringMap mnemonics, dual_mnemonics, symbols_by_name, sections_by_name;
+    StringMap mnemonics, dual_mnemonics, macros, symbols_by_name, sections_by_name;
     IntegerMap local_label_counts, file_indices;
     VECTOR(AssemblerSymbol *) symbols;
     VECTOR(Section *) sections;
-    Section *section;
+    Section *section, *previous_section;
+    VECTOR(Section *) pushed_sections; /* each with the one that was previous to it */
     size_t total_bytes;
     AssemblerSymbol *next_free_vgpr, *next_free_sgpr; /* LLVM keeps these up to date, and so do we */
 
@@ -135,16 +151,34 @@ typedef struct Assembler {
     ObjectFile object;
 } Assembler;
 
-/* parser.c: reading the lexemes of a line. A place is a pointer into the source. */
+typedef struct Directive {
+    char name[28];
+    unsigned argument;
+    void (*parse)(Assembler *as, unsigned argument);
+} Directive;
+
+/* input.c. A place is a pointer into the text of any input. */
 Location as_location(const Assembler *as, const char *place);
+bool as_next_line(Assembler *as);                /* after checking that nothing is left of this one */
+bool as_next_line_here(Assembler *as);           /* unchecked, and false at the end of the current input */
+void as_enter_input(Assembler *as, Input input); /* whose lines come next */
+void as_abandon_input(Assembler *as);
+void as_charge_expansion(Assembler *as, const char *place, size_t bytes);
+void as_parse_include(Assembler *as, unsigned unused);
+
+/* parser.c: reading the lexemes of a line. */
+void as_warn(Assembler *as, const char *place, const char *message);
+void as_skip_line(Assembler *as);
+String as_text_between(const Lexeme *first, const Lexeme *end); /* without `end` */
+bool as_descend(Assembler *as, const char *place);              /* adds to the depth, if the limit allows */
 void as_fail(Assembler *as, const char *place, const char *format, ...) PRINTF_LIKE(3, 4);
 void as_expected(Assembler *as, const char *what);
-bool as_next_line(Assembler *as); /* after checking that nothing is left of this one */
 Lexeme as_take(Assembler *as);
 bool as_accept(Assembler *as, const char *text);
 void as_expect(Assembler *as, const char *text);
 String as_string(Assembler *as);
-String as_name(Assembler *as); /* a word, or a string */
+String as_name(Assembler *as);                                                  /* a word, or a string */
+bool as_parse_one_of(Assembler *as, const Directive *directives, size_t count); /* false if it is none */
 void as_count_item(Assembler *as);
 
 static inline const char *as_place(const Assembler *as)
@@ -166,20 +200,30 @@ static inline bool as_sees(const Assembler *as, unsigned ahead, const char *text
 /* For "%.*s": no more of the user's text than a message should hold. */
 #define BRIEFLY(string) (int)((string).length < 60 ? (string).length : 60), (string).bytes
 
-/* expression.c */
+/* symbols.c */
+void as_symbols_predefine(Assembler *as);
 AssemblerSymbol *as_symbol_named(Assembler *as, String name);
 AssemblerSymbol *as_symbol_for_local_label(Assembler *as, uint64_t number); /* counts as its definition */
+AssemblerSymbol *as_symbol_near_local_label(Assembler *as, uint64_t number, bool is_forward);
+bool as_symbol_is_defined(const Assembler *as, String name);
 void as_symbol_assign(Assembler *as, String name, Expression value);
+
+/* expression.c */
 Expression as_expression_parse(Assembler *as);
 Expression as_expression_parse_term(Assembler *as); /* stops before a binary operator */
 const Expression *as_expression_keep(Assembler *as, Expression expression);
 bool as_expression_is_number(const Expression *expression, int64_t *number); /* without the help of a label */
 int64_t as_expression_parse_number(Assembler *as, int64_t lowest, int64_t highest);
+
+/* evaluate.c */
+void as_amount_apply(Assembler *as, ExpressionKind kind, const char *place, Amount *a,
+                     const Amount *b);                                                    /* to a */
 bool as_expression_evaluate(Assembler *as, const Expression *expression, Amount *amount); /* at the end */
 bool as_expression_evaluate_number(Assembler *as, const Expression *expression, int64_t *number);
 
 /* sections.c */
 void as_switch_section(Assembler *as, String name, SectionKind kind);
+void as_return_to_section(Assembler *as, Section *section);
 void as_emit_label(Assembler *as, AssemblerSymbol *label);
 void as_emit_instruction(Assembler *as, Instruction instruction, Attachment attachment);
 void as_emit_waiting(Assembler *as);
@@ -188,11 +232,16 @@ void as_emit_repeated(Assembler *as, uint64_t pattern, unsigned size, uint64_t c
 void as_emit_value(Assembler *as, Expression value, unsigned size);
 void as_check_data_range(Assembler *as, const char *place, int64_t number, unsigned size);
 
+/* macros.c and conditions.c. Each parses the statement and returns true, if it is one of theirs. */
+bool as_parse_macro_statement(Assembler *as);
+bool as_parse_condition(Assembler *as);
+
 /* link.c */
 void as_link_sections(Assembler *as);
 
-/* directives.c, mnemonics.c and instructions.c */
+/* directives.c, kernels.c, mnemonics.c and instructions.c */
 const Target *as_target_in_triple(String triple); /* NULL if it names none of ours */
+bool as_parse_kernel_directive(Assembler *as);    /* false if it is none */
 void as_parse_directive(Assembler *as);
 void as_index_mnemonics(Assembler *as);
 void as_parse_instruction(Assembler *as);

@@ -191,6 +191,9 @@ bool constant_from_integer(Slot slot, int64_t number, bool has_literal64, Operan
     operand->kind = OPERAND_CONSTANT;
     if (bits == 64) {
         operand->value = wide_from_integer(slot, number, has_literal64, operand->modifiers);
+        if (slot == SLOT_I64 && number > INT32_MAX && constant_is_inline(slot, operand->value) &&
+            operand->value != (uint64_t)number)
+            operand->modifiers |= MODIFIER_LITERAL;
         return true;
     }
     operand->value = written == SLOT_F16 || written == SLOT_BF16 ? (uint16_t)number : (uint32_t)number;

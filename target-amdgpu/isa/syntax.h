@@ -23,6 +23,7 @@ typedef enum Vocabulary {
     NAMES_ATOMIC_HINT,
     NAMES_DIMENSION,
     NAMES_BUFFER_FORMAT,
+    NAMES_VERSION, /* symbols, from which the operand of s_version is put together */
 } Vocabulary;
 
 typedef struct Name {

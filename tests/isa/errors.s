@@ -11,6 +11,12 @@ v_add_f64 v[0:1],  v2, v[4:5]
 v_ad_f32 v0, v1, v2
 ; CHECK: :[[@LINE+1]]:1: error: not supported: v_wmma_f32_16x16x16_f16
 v_wmma_f32_16x16x16_f16 v[0:7], v[8:11], v[12:15], v[0:7]
+; CHECK: :[[@LINE+1]]:1: error: the 4-byte encoding needs a VGPR as src1
+v_cndmask_b32 v0, v1, vcc_lo
+; CHECK: :[[@LINE+1]]:34: error: op_sel chooses the high half of an operand that is written with .l
+v_add_f16 v0.l, v1.l, v2.h op_sel:[1,1,0]
+; CHECK: :[[@LINE+1]]:35: error: this needs scope:SCOPE_SYS
+global_load_b32 v0, v1, s[2:3] th:TH_LOAD_BYPASS
 ; CHECK: :[[@LINE+1]]:17: error: expected another operand: this instruction has 3
 v_add_f32 v0, v1
 ; CHECK: :[[@LINE+1]]:23: error: expected the end of the line: this instruction has no more operands
@@ -89,8 +95,8 @@ twice: twice:
 .byte 256
 ; CHECK: :[[@LINE+1]]:9: error: expected a power of two
 .balign 3
-; CHECK: :[[@LINE+1]]:1: error: directive not supported: .macro
-.macro m
+; CHECK: :[[@LINE+1]]:1: error: directive not supported: .incbin
+.incbin "m"
 ; CHECK: :[[@LINE+1]]:16: error: this is not the target that is being assembled for, gfx1200
 .amdgcn_target "amdgcn-amd-amdhsa--gfx90a"
 ; CHECK: :[[@LINE+1]]:8: error: this string does not end

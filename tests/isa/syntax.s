@@ -93,6 +93,19 @@ base = 4
     ds_swizzle_b32 v0, v1 offset:swizzle(ROTATE, 1, 7)
     ds_swizzle_b32 v0, v1 offset:swizzle(FFT, 5)
 
+; Commas before modifiers or none at all, modifiers that say what holds anyway, and suffixes from C
+    global_atomic_add_u32 v[2:3], v4, off, offset:-8, scope:SCOPE_SE
+    flat_load_b32 v1, v[2:3], offset:4
+    buffer_load_b32 v1, v2, s[4:7], s1, offen, offset:4
+    v_cmp_gt_f32 s4 v1 v2
+    v_fma_f32 v1, v2, v3, v4 noclamp
+    v_add_f32 v1, v2, v3 mul:1
+    s_mov_b32 s0, 0x100ULL + 2U
+    s_max_f32 s0, s1, s2
+    v_sub_i32 v0, v1, v2
+    v_cmp_gt_i64 s4, 0xffffffff, v[2:3]
+    s_cmp_eq_f16 s0, 0xfff0
+
 ; Branches
 1:  s_cbranch_scc0 1f
     s_branch 1b
