@@ -132,12 +132,13 @@ static void refuse_by_extension(wavecc_result *result, const char *path, const P
                        "%s: shader stage not supported: %s; wavecc compiles compute shaders", path, dot + 1);
 }
 
-/* What a compiler wrote is easily given back to it by mistake. */
-static void refuse_binaries(wavecc_result *result, SourceText source)
+/* These are easily given to the compiler by mistake. */
+static void refuse_other_formats(wavecc_result *result, SourceText source)
 {
     const char *kind = string_starts_with(source.text, "\177ELF")            ? "a code object"
                        : string_starts_with(source.text, "\x03\x02\x23\x07") ? "SPIR-V"
-                                                                             : NULL;
+                       : string_starts_with(source.text, "#!amber") ? "AmberScript, for `wavecc check`"
+                                                                    : NULL;
 
     if (kind)
         diagnose_fatal(&result->diagnostics, NO_LOCATION, "'%s' is %s; wavecc compiles GLSL source",
@@ -169,7 +170,7 @@ static void set_up_preprocessor(Compile *compile, Arena *arena)
         .include_context = &compile->options,
         .dependencies = &compile->dependencies,
     };
-    refuse_binaries(compile->pipeline.result, compile->pipeline.preprocessor.source);
+    refuse_other_formats(compile->pipeline.result, compile->pipeline.preprocessor.source);
     refuse_by_extension(compile->pipeline.result, compile->pipeline.preprocessor.source.path,
                         compile->pipeline.probes);
 }

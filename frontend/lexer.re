@@ -2,7 +2,8 @@
  *
  * The NUL after the text is the only end that the automata know, so they never test their position.
  * A line continuation may split any token. That is rare, and the patterns ignore it: a token that stops
- * at one is read again from a copy without them. */
+ * at one is read again from a copy without them. Outside comments, where the backslash could mean nothing
+ * else, blanks may follow it. */
 #include "frontend/lexer.h"
 
 #include "support/bits.h"
@@ -16,8 +17,8 @@ typedef const unsigned char *Cursor;
     re2c:yyfill:enable = 0;
 
     newline      = "\r\n" | [\r\n];
-    continuation = "\\" newline;
     blank        = [ \t\v\f];
+    continuation = "\\" blank* newline;
     word         = [a-zA-Z0-9_];
     decimal      = ([0-9]+ ("." [0-9]*)? | "." [0-9]+) ([eE] [+-])? word*;
     string       = ["] ([^"\\\r\n\x00] | "\\" [^\r\n\x00] | continuation)* ["];
@@ -38,9 +39,18 @@ static bool is_end(const Lexer *lexer, Cursor cursor)
 /* 0 if none starts here. */
 static size_t continuation_length(Cursor cursor)
 {
-    if (cursor[0] != '\\' || (cursor[1] != '\r' && cursor[1] != '\n'))
+    if (cursor[0] != '\\')
         return 0;
-    return cursor[1] == '\r' && cursor[2] == '\n' ? 3 : 2;
+
+    size_t at = 1 + strspn((const char *)cursor + 1, " \t\v\f");
+    if (cursor[at] != '\r' && cursor[at] != '\n')
+        return 0;
+    return at + (cursor[at] == '\r' && cursor[at + 1] == '\n' ? 2 : 1);
+}
+
+static size_t comment_continuation_length(Cursor cursor)
+{
+    return cursor[0] == '\\' && (cursor[1] == '\r' || cursor[1] == '\n') ? continuation_length(cursor) : 0;
 }
 
 /* Returns where the comment's line ending is. */
@@ -50,7 +60,7 @@ static Cursor skip_line_comment(const Lexer *lexer, Cursor cursor)
         cursor += strcspn((const char *)cursor, "\\\r\n");
         if (*cursor == '\r' || *cursor == '\n' || is_end(lexer, cursor))
             return cursor;
-        cursor += MAX(continuation_length(cursor), 1);
+        cursor += MAX(comment_continuation_length(cursor), 1);
     }
 }
 
@@ -59,8 +69,8 @@ static Cursor skip_block_comment(const Lexer *lexer, Cursor cursor)
 {
     while ((cursor = memchr(cursor, '*', (size_t)(lexer->end - (const char *)cursor)))) {
         cursor++;
-        while (continuation_length(cursor))
-            cursor += continuation_length(cursor);
+        while (comment_continuation_length(cursor))
+            cursor += comment_continuation_length(cursor);
         if (*cursor == '/')
             return cursor + 1;
     }

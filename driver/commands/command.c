@@ -103,6 +103,23 @@ String command_read_text(Invocation *invocation, const char *path)
     return read_at_most(invocation, path, LIMIT_SOURCE_BYTES);
 }
 
+/* Of two outputs with one name, the first would be lost. Streams and devices take any number. */
+static bool has_twins(const Invocation *invocation, const OutputFile *files, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const char *path = files[i].path;
+
+        for (size_t j = 0;
+             j < i && !is_standard_stream(path) && !string_starts_with(string_from(path), "/dev/"); j++) {
+            if (!strcmp(path, files[j].path)) {
+                command_error(invocation, "cannot write '%s': two outputs have that name", path);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 bool command_try_write(Invocation *invocation, const OutputFile *files, size_t count)
 {
     OutputFile *named = ARENA_ARRAY(invocation->arena, OutputFile, count);
@@ -110,6 +127,8 @@ bool command_try_write(Invocation *invocation, const OutputFile *files, size_t c
     size_t named_count = 0;
     int error = 0;
 
+    if (has_twins(invocation, files, count))
+        return false;
     (void)fflush(stdout);
     for (const OutputFile *file = files; file < files + count && !error; file++) {
         failed = file;

@@ -164,7 +164,7 @@ void compile_option_apply(Invocation *invocation, CompileSettings *lists, const 
 void compile_option_ignore(const Invocation *invocation, const char *argument)
 {
     static const char harmless[] =
-        " -fauto-bind-uniforms -fauto-map-locations -fentry-point -fhlsl-16bit-types -fhlsl-functionality1"
+        " -c -fauto-bind-uniforms -fauto-map-locations -fentry-point -fhlsl-16bit-types -fhlsl-functionality1"
         " -fhlsl_functionality1 -fhlsl-iomap -finvert-y -fmax-id-bound -fnan-clamp -fpreserve-bindings ";
     static const char lacking[] =
         " -fauto-combined-image-sampler -fcbuffer-binding-base -fhlsl-offsets -fimage-binding-base -flimit"

@@ -5,9 +5,10 @@
 #include "support/bits.h"
 #include "target-amdgpu/isa/target.h"
 
-enum { OPTION_HTML, OPTION_INSTRUCTIONS };
+enum { OPTION_OUTPUT, OPTION_HTML, OPTION_INSTRUCTIONS };
 
 static const Option options[] = {
+    [OPTION_OUTPUT] = {"-o", "FILE", "write the text here"},
     [OPTION_HTML] = {"--html", "FILE", "write one page, with all targets to compare, in place of the text"},
     [OPTION_INSTRUCTIONS] = {"--instructions", NULL, "list each line's instructions under it"},
 };
@@ -51,13 +52,14 @@ static void write_page(Invocation *invocation, const char *path, const wavecc_so
 
 static ExitStatus explain_main(Invocation *invocation)
 {
-    const char *page = NULL;
+    const char *page = NULL, *output = NULL;
     bool with_instructions = false;
 
     for (uint32_t index = 0; index < invocation->settings.count; index++) {
         const Setting *setting = &invocation->settings.items[index];
 
         page = setting->option == OPTION_HTML ? setting->value : page;
+        output = setting->option == OPTION_OUTPUT ? setting->value : output;
         with_instructions |= setting->option == OPTION_INSTRUCTIONS;
     }
     if (invocation->files.count != 1)
@@ -69,11 +71,11 @@ static ExitStatus explain_main(Invocation *invocation)
     ExitStatus status = command_report(invocation, explanation.result);
     Text text = {.arena = invocation->arena};
 
-    if (status == STATUS_OK && page) {
+    if (status == STATUS_OK && page)
         write_page(invocation, page, &source, explanation);
-    } else if (status == STATUS_OK) {
+    if (status == STATUS_OK && (output || !page)) {
         explanation_print(&text, &explanation, with_instructions);
-        command_write(invocation, "-", text_string(&text));
+        command_write(invocation, output ? output : "-", text_string(&text));
     }
     wavecc_result_free(explanation.result);
     return status;
