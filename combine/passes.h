@@ -10,6 +10,7 @@ enum { LARGEST_INDEXED_BYTES = 256 };
 DagPass unroll_loops;
 DagPass promote_arrays;
 DagPass combine_dag;
+DagPass aggregate_atomics;
 DagPass reuse_loads;
 DagPass flatten_branches;
 DagPass merge_accesses;

@@ -14,6 +14,7 @@ typedef enum PassCondition { ALWAYS_RUN, WHEN_OPTIMIZING, WHEN_OPTIMIZING_OR_SAN
     X("unroll",   unroll_loops,          WHEN_OPTIMIZING_OR_SANITIZING) \
     X("promote",  promote_arrays,        WHEN_OPTIMIZING)               \
     X("simplify", combine_dag,           WHEN_OPTIMIZING)               \
+    X("atomics",  aggregate_atomics,     WHEN_OPTIMIZING)               \
     X("lower",    lower_dag,             ALWAYS_RUN)                    \
     X("reuse",    reuse_loads,           WHEN_OPTIMIZING)               \
     X("merge",    merge_accesses,        WHEN_OPTIMIZING)               \
