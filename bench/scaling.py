@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Callable
 
 from corpus import WAVECC, Goal
-from timing import Cost, library_milliseconds, process_cost
+from timing import RUNS, Cost, library_milliseconds, process_cost
 
 GROWTH = 10
 CALL_CHAINS = 20  # so that even the smaller shader takes long enough to time
@@ -47,11 +47,13 @@ SHAPES: dict[str, tuple[Callable[[int], str], int]] = {
 
 
 def cost_of(source: str) -> Cost:
-    """The time is the library's, since starting a process would flatter the smaller size."""
+    """The time is the library's, since starting a process would flatter the smaller size. Each compile is the
+    first of its process: in a later one, malloc would have kept the smaller size's pages and not the larger's."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "shader.comp")
         path.write_text(source)
-        return Cost(library_milliseconds([str(path)]), process_cost([WAVECC, str(path)], runs=1).mebibytes)
+        milliseconds = min(library_milliseconds([str(path)], runs=1) for _ in range(RUNS))
+        return Cost(milliseconds, process_cost([WAVECC, str(path)], runs=1).mebibytes)
 
 
 def measure() -> list[Goal]:
