@@ -1,15 +1,9 @@
 /* Aggregating atomics.
  *
  * The cache serves the lanes of an atomic one after another if they name one address, and every wave queues
-<<<<<<< Updated upstream
  * there. So the wave combines its operands first, and one lane goes to memory for all. Each lane then gets
  * the value that it would have, had the lanes gone in order. Shared memory is near enough to need none of
  * this.
-=======
- * there. So the wave combines its operands first, and one lane goes to memory for all. Each lane then gets
-the
- * value that it would have, had the lanes gone in order. Shared memory is near enough to need none of this.
->>>>>>> Stashed changes
  *
  * Needs: divergence.  Keeps: the order of effects.  Cost: two forward sweeps, if there is such an atomic. */
 #include "combine/passes.h"
@@ -22,13 +16,8 @@ the
 static Op combining_op(const Dag *dag, const Node *node)
 {
     static const uint8_t ops[ATOMIC_FMAX + 1] = {
-<<<<<<< Updated upstream
         [ATOMIC_ADD] = OP_IADD,  [ATOMIC_SMIN] = OP_SMIN, [ATOMIC_SMAX] = OP_SMAX, [ATOMIC_UMIN] = OP_UMIN,
         [ATOMIC_UMAX] = OP_UMAX, [ATOMIC_AND] = OP_AND,   [ATOMIC_OR] = OP_OR,     [ATOMIC_XOR] = OP_XOR,
-=======
-        [ATOMIC_ADD] = OP_IADD,  [ATOMIC_SMIN] = OP_SMIN, [ATOMIC_SMAX] = OP_SMAX, [ATOMIC_UMIN] = OP_UMIN,
-        [ATOMIC_UMAX] = OP_UMAX, [ATOMIC_AND] = OP_AND,   [ATOMIC_OR] = OP_OR,     [ATOMIC_XOR] = OP_XOR,
->>>>>>> Stashed changes
     };
 
     if (node->op != OP_ATOMIC || node->flags & ACCESS_VOLATILE || dag_type(dag, node->arg[0]) == VALUE_PTR32)
@@ -105,13 +94,8 @@ static Ref aggregate(Dag *dag, Node atomic)
     Ref operand = atomic.arg[2], nothing = dag_undefined(dag, (ValueType)atomic.type);
     Ref rank = across_lanes(dag, OP_EXCLUSIVE_SCAN, OP_IADD, dag_word(dag, 1));
     bool is_counter = op == OP_IADD && atomic.type == VALUE_B32 && dag_is_global(dag, operand);
-<<<<<<< Updated upstream
     Ref earlier_lanes = is_counter ? dag_binary(dag, OP_IMUL, rank, operand)
                                    : across_lanes(dag, OP_EXCLUSIVE_SCAN, op, operand);
-=======
-    Ref earlier_lanes = is_counter ? dag_binary(dag, OP_IMUL, rank, operand)
-                                   : across_lanes(dag, OP_EXCLUSIVE_SCAN, op, operand);
->>>>>>> Stashed changes
 
     atomic.arg[2] = across_lanes(dag, OP_REDUCE, op, operand);
 
