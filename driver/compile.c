@@ -210,7 +210,8 @@ static void preprocess(Pipeline *pipeline)
 
 static const char *usage_fault(Compile *compile, Arena *arena)
 {
-    if (!growing_struct_copy(&compile->options, sizeof compile->options, compile->given))
+    if (!growing_struct_copy(&compile->options, sizeof compile->options, compile->given) ||
+        compile->options.reserved)
         return "wavecc_options has no size, or sets an option of a later version";
     if (!compile->source || (!compile->source->name && !compile->source->text))
         return "there is no source";

@@ -133,8 +133,10 @@ static void run_dispatch(void *context)
     prepare_launch(run);
 
     Dispatch dispatch = {.object = loaded.object, .kernel = loaded.kernel};
-    dispatch.options = (RunOptions){
-        .threads = request->threads, .max_steps = request->max_steps, .sanitizers = request->sanitizers};
+    dispatch.options = (RunOptions){.setreg_bug = true,
+                                    .threads = request->threads,
+                                    .max_steps = request->max_steps,
+                                    .sanitizers = request->sanitizers};
     refuse_if(run, WAVECC_BAD_USAGE, "cannot launch",
               host_bind(&run->arena, &run->device, loaded.object->target, loaded.metadata.interface,
                         &run->launch, &dispatch));

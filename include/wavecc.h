@@ -115,6 +115,7 @@ typedef struct wavecc_options {
     /* These make code that only the emulator can run. */
     bool debug_printf;   /* keeps the calls of debugPrintfEXT */
     unsigned sanitizers; /* WAVECC_SANITIZE_ bits, which the dispatch must repeat; implies `unoptimized` */
+    unsigned reserved;   /* zero. It leaves no padding at the end for a later member to fall in */
 } wavecc_options;
 
 typedef struct wavecc_result wavecc_result;

@@ -144,6 +144,9 @@ static ExitStatus load_kernel(Run *run, const char *path)
             return status;
     } else if (run_setting(run, OPTION_REFLECT)) {
         command_misused(invocation, "--reflect takes a shader, and '%s' is a code object", path);
+    } else if (!invocation->compile.hide_warnings &&
+               (invocation->compile.macro_count || invocation->compile.specialization_count)) {
+        command_tell(string_from("wavecc: warning: -D and --spec have no effect on a code object\n"));
     }
     if ((problem = host_load(run->arena, bytes, name ? name->value : NULL, &run->loaded)))
         command_fail(invocation, "%s: %s", path, problem);
