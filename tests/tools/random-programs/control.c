@@ -195,5 +195,7 @@ Piece *make_jump(Generator *generator)
                              FORMAT(is_bare ? "%s\n" : "if ($0) %s\n", c));
 
     piece_add(generator, piece, make_condition(generator));
+    if (function && function->aggregate_result)
+        return piece_add(generator, piece, make_aggregate(generator, function->aggregate_result, 1));
     return function ? piece_add(generator, piece, make_value(generator, function->result)) : piece;
 }

@@ -377,6 +377,8 @@ static Piece *make_leaf(Generator *generator, Shape shape, unsigned bound, unsig
     bool is_float = kind_is_float(shape.kind), fits = bound >= kinds[shape.kind].variable_bits;
     Piece *variable = fits && !one_in(generator, 3) ? read_variable(generator, shape, depth) : NULL;
 
+    if (fits && generator->roots.count && one_in(generator, 4))
+        variable = make_aggregate_reading(generator, shape);
     if (variable)
         return variable;
     if (shape.kind == BOOL && !one_in(generator, 10))

@@ -16,12 +16,30 @@ typedef struct Variable {
     unsigned limit;  /* not 0: a loop counter, which stays below this */
 } Variable;
 
+typedef struct Form Form; /* the type of an aggregate: see forms.h */
+
+/* An aggregate that is no part of another. */
+typedef struct Root {
+    const Form *form;
+    const char *glsl, *c;
+    bool is_writable; /* then it is the invocation's own */
+    bool is_in_memory;
+} Root;
+
+/* A function that takes and gives aggregates. */
+typedef struct Procedure {
+    const char *name;
+    const Form *result, *parameters[3];
+    unsigned outputs; /* a bit for each parameter that is out or inout */
+} Procedure;
+
 typedef struct Function {
     const char *name;
     Shape result;
     Kind parameters[3];
     unsigned parameter_count;
-    bool is_pure; /* otherwise it may store, and its last parameter is inout */
+    bool is_pure;                 /* otherwise it may store, and its last parameter is inout */
+    const Form *aggregate_result; /* of a Procedure, in place of `result` */
 } Function;
 
 /* Where code stands, and so what it may do. */
@@ -46,7 +64,8 @@ enum {
     HABIT_UNIFORM = 4,
     HABIT_SUBGROUPS = 8,
     HABIT_WINDOWS = 16,
-    HABIT_ROUNDING = 32
+    HABIT_ROUNDING = 32,
+    HABIT_AGGREGATES = 64
 };
 
 typedef struct Generator {
@@ -55,8 +74,11 @@ typedef struct Generator {
     Program program;
     VECTOR(Variable) variables; /* those in scope */
     VECTOR(Function) functions;
+    VECTOR(const Form *) forms;
+    VECTOR(Root) roots; /* those in scope */
+    VECTOR(Procedure) procedures;
     Context context;
-    unsigned names, statements_left, calls_left;
+    unsigned names, statements_left, calls_left, aggregate_depth;
     bool wants_uniform; /* of the expression being made */
     bool may_return;    /* from main; then no barrier follows */
 
@@ -159,6 +181,19 @@ Piece *make_late_value(Generator *generator);
 Piece *make_loop(Generator *generator);
 Piece *make_switch(Generator *generator);
 Piece *make_jump(Generator *generator);
+
+/* aggregates.c: a reading or a statement is NULL where it does not fit. */
+Piece *make_aggregate(Generator *generator, const Form *form, unsigned depth);
+Piece *make_aggregate_reading(Generator *generator, Shape shape);
+Piece *make_aggregate_statement(Generator *generator, bool may_nest);
+Piece *make_procedure(Generator *generator);
+
+/* Adds to three lists: what stands at file scope, and what main does first and last. */
+void make_aggregate_globals(Generator *generator, Piece *declarations, Piece *first, Piece *last);
+
+/* forms.c: the GLSL for each form so far: its struct, `digest`, and for floats `wrap`, which restores their
+ * range. */
+const char *declare_forms(Generator *generator);
 
 /* collective.c */
 Piece *make_collective_statement(Generator *generator);

@@ -64,8 +64,9 @@ static void save(Arena *arena, const Trial *trial)
         const char *path = string_format(arena, "%s.%s", stem, areas[area].name);
         uint8_t *bytes = ARENA_ARRAY(arena, uint8_t, area_bytes(program, area));
 
-        if (area == FAR ||
-            (area < TABLE && !strstr(glsl.bytes, string_format(arena, "Block_%s", areas[area].name))))
+        if (area == FAR || area == FAR_RECORDS ||
+            (area != TABLE && area != PUSH &&
+             !strstr(glsl.bytes, string_format(arena, "Block_%s", areas[area].name))))
             continue;
         program_fill(program, area, bytes);
         write_file(path, bytes, area_bytes(program, area));

@@ -10,7 +10,11 @@ const AreaInfo areas[AREA_COUNT] = {
     [DOUBLES] = {"doubles", 2048, 64, F64},
     [COUNTERS] = {"counters", 128, 0, U32},
     [TABLE] = {"table", 256, 0, U32},
-    [PUSH] = {"push", PUSH_WORDS * sizeof(uint32_t) + sizeof(uint64_t), 0, U32},
+    [UNIFORM_RECORDS] = {"uniform_records", 16, 0, U8},
+    [RECORDS] = {"records", 16, 0, U8},
+    [MORE_RECORDS] = {"more_records", 16, 0, U8},
+    [FAR_RECORDS] = {"far_records", 16, 0, U8},
+    [PUSH] = {"push", PUSH_WORDS * sizeof(uint32_t) + 2 * sizeof(uint64_t), 0, U32},
 };
 
 static bool is_pure(const Generator *generator)

@@ -110,14 +110,24 @@ Program program_generate(Arena *arena, uint64_t seed, unsigned size)
 
     choose_habits(&generator);
 
-    Piece *root = make_root(&generator), *functions = piece_list(&generator);
+    Piece *root = make_root(&generator), *declarations = piece_list(&generator);
+    Piece *forms = piece_fixed(&generator, "", ""), *first = piece_list(&generator),
+          *last = piece_list(&generator);
 
+    piece_add(&generator, declarations, forms);
+    if (generator.habits & HABIT_AGGREGATES)
+        make_aggregate_globals(&generator, declarations, first, last);
     for (unsigned left = below(&generator, 4); left; left--) {
         generator.statements_left = size / 4;
-        piece_add(&generator, functions, make_function(&generator));
+        piece_add(&generator, declarations, make_function(&generator));
     }
-    piece_add(&generator, root, functions);
-    generator.program.root = piece_add(&generator, root, make_main(&generator, size));
+    for (unsigned left = generator.roots.count ? below(&generator, 4) : 0; left; left--) {
+        generator.statements_left = size / 4;
+        piece_add(&generator, declarations, make_procedure(&generator));
+    }
+    with_children(&generator, first, make_main(&generator, size), last);
+    forms->glsl = declare_forms(&generator);
+    generator.program.root = with_children(&generator, root, declarations, first);
     return generator.program;
 }
 
@@ -132,6 +142,31 @@ static uint32_t random_word(uint64_t bits)
     }
 }
 
+static uint64_t float_pattern(Kind kind, double value)
+{
+    return kind == F16   ? half_from_double(value, ROUND_NEAREST_EVEN)
+           : kind == F32 ? float_to_bits((float)value)
+                         : double_to_bits(value);
+}
+
+/* Integers and padding keep the bytes that they have. */
+static void fill_leaves(const Program *program, Area area, uint8_t *bytes, uint64_t random)
+{
+    const Leaves *leaves = &program->leaves[area];
+
+    for (uint32_t index = 0; index < leaves->count; index++) {
+        Leaf leaf = leaves->items[index];
+        unsigned copies = leaf.is_each ? program->width * program->height * GROUPS : 1;
+
+        for (size_t copy = 0; copy < copies && leaf.kind > U64; copy++) {
+            uint64_t bits = random_bits(&random) % 16;
+
+            bits = leaf.kind == BOOL ? bits % 2 : float_pattern(leaf.kind, (double)bits);
+            memcpy(bytes + leaf.offset + copy * program->strides[area], &bits, stored_bytes(leaf.kind));
+        }
+    }
+}
+
 void program_fill(const Program *program, Area area, uint8_t *bytes)
 {
     Kind kind = kind_is_float(areas[area].kind) ? areas[area].kind : U32;
@@ -142,10 +177,8 @@ void program_fill(const Program *program, Area area, uint8_t *bytes)
         uint64_t bits = random_bits(&random);
         double value = (double)(bits % (2 * range)) - (double)range;
 
-        bits = kind == U32   ? random_word(bits)
-               : kind == F16 ? half_from_double(value, ROUND_NEAREST_EVEN)
-               : kind == F32 ? float_to_bits((float)value)
-                             : double_to_bits(value);
+        bits = kind == U32 ? random_word(bits) : float_pattern(kind, value);
         memcpy(bytes + at, &bits, width);
     }
+    fill_leaves(program, area, bytes, random);
 }

@@ -69,7 +69,25 @@ typedef struct Piece {
 
 /* A program's memory. Each area has a head, which all invocations may read and none writes, and then a
  * slice for each invocation. COUNTERS is the exception: atomics that commute update its head. */
-typedef enum Area { INPUT, OUTPUT, FAR, HALVES, FLOATS, DOUBLES, COUNTERS, TABLE, PUSH, AREA_COUNT } Area;
+typedef enum Area {
+    INPUT,
+    OUTPUT,
+    FAR,
+    HALVES,
+    FLOATS,
+    DOUBLES,
+    COUNTERS,
+    TABLE,
+
+    /* Each program lays these out anew, as blocks of aggregates. */
+    UNIFORM_RECORDS,
+    RECORDS,
+    MORE_RECORDS,
+    FAR_RECORDS,
+
+    PUSH,
+    AREA_COUNT
+} Area;
 
 typedef struct AreaInfo {
     const char *name;
@@ -79,20 +97,40 @@ typedef struct AreaInfo {
 
 extern const AreaInfo areas[AREA_COUNT];
 
-enum { GROUPS = 2, PUSH_WORDS = 6 /* and then the address of FAR */ };
+enum { GROUPS = 2, PUSH_WORDS = 6 /* and then the addresses of FAR and FAR_RECORDS */ };
 
 /* An array of buffers, bound after the areas. Each element sees INPUT from a step further on. */
 enum { WINDOWS_BINDING = AREA_COUNT, WINDOWS = 4, WINDOW_STEP = 256 };
+
+enum { MOST_LEAVES = 48 /* scalars in an aggregate */ };
+
+/* A scalar in a block of aggregates. */
+typedef struct Leaf {
+    Kind kind;
+    unsigned offset;
+    bool is_each; /* every invocation has one, a stride after that of the last */
+} Leaf;
+
+typedef VECTOR(Leaf) Leaves;
+
+static inline unsigned stored_bytes(Kind kind)
+{
+    return kind == BOOL ? 4 : kinds[kind].bits / 8;
+}
 
 typedef struct Program {
     uint64_t seed;
     unsigned width, height; /* of a workgroup */
     Piece *root;
+
+    /* Of the areas of records. */
+    Leaves leaves[AREA_COUNT];
+    unsigned strides[AREA_COUNT], record_bytes[AREA_COUNT];
 } Program;
 
 static inline size_t area_bytes(const Program *program, Area area)
 {
-    return areas[area].head_bytes +
+    return areas[area].head_bytes + program->record_bytes[area] +
            (size_t)areas[area].slice_bytes * program->width * program->height * GROUPS;
 }
 

@@ -405,11 +405,13 @@ Piece *make_statement(Generator *generator)
         unsigned row = below(generator, COUNT_OF(makers));
         unsigned favour = generator->habits >> (FIRST_HABIT + row) & 1 ? 3 : 1;
         bool may_nest = generator->statements_left && generator->context.depth < MOST_DEPTH;
-        Piece *piece =
-            below(generator, MOST_WEIGHT) < makers[row].weight * favour && (may_nest || !makers[row].nests)
-                ? makers[row].make(generator)
-                : NULL;
+        Piece *piece = NULL;
 
+        if (generator->roots.count && may_store(generator) && one_in(generator, 4))
+            piece = make_aggregate_statement(generator, may_nest);
+        else if (below(generator, MOST_WEIGHT) < makers[row].weight * favour &&
+                 (may_nest || !makers[row].nests))
+            piece = makers[row].make(generator);
         if (piece)
             return piece;
     }

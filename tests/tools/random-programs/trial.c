@@ -67,10 +67,11 @@ static bool fail(Run *run, Finding finding, const char *message)
 
 static void fill_memory(Run *run)
 {
+    uint64_t addresses[] = {run->memory[FAR]->address, run->memory[FAR_RECORDS]->address};
+
     for (Area area = 0; area < AREA_COUNT; area++)
         program_fill(run->trial->program, area, run->memory[area]->bytes);
-    memcpy(run->memory[PUSH]->bytes + PUSH_WORDS * sizeof(uint32_t), &run->memory[FAR]->address,
-           sizeof(uint64_t));
+    memcpy(run->memory[PUSH]->bytes + PUSH_WORDS * sizeof(uint32_t), addresses, sizeof addresses);
 }
 
 static bool call_reference(Run *run)
@@ -158,7 +159,7 @@ static const char *find_difference(Run *run)
                 (kind_is_float(info->kind) && !((got | expected) & low_mask(8 * (unsigned)width - 1))))
                 continue;
 
-            bool is_slice = at >= info->head_bytes;
+            bool is_slice = info->slice_bytes && at >= info->head_bytes;
 
             return string_format(run->arena, "%s at byte %zu%s: got %#" PRIx64 ", C gives %#" PRIx64,
                                  info->name, at,
