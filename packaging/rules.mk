@@ -7,9 +7,12 @@ STRIP ?= strip
 ROOT = $(DESTDIR)$(PREFIX)
 LIBRARY_ROOT = $(DESTDIR)$(LIBDIR)
 
+# A folder as an absolute path, quoted for pkg-config and then for sed.
+for_pkg_config = $$(realpath -ms '$1' | sed 's/\#/\\&/g; s/[&|\\]/\\&/g')
+
 # The CMake package finds the rest from its own place, so an installed tree can be moved.
 FILL_IN = sed -e 's|@VERSION@|$(VERSION)|' -e 's|@SONAME@|$(SONAME)|' -e 's|@DEPENDENCIES@|$(DEPENDENCIES)|' \
-	-e 's|@PREFIX@|$(PREFIX)|' -e 's|@LIBDIR@|$(LIBDIR)|' \
+	-e "s|@PREFIX@|$(call for_pkg_config,$(PREFIX))|" -e "s|@LIBDIR@|$(call for_pkg_config,$(LIBDIR))|" \
 	-e "s|@LIBDIR_TO_PREFIX@|$$(realpath -ms --relative-to='$(LIBDIR)' '$(PREFIX)')|"
 
 $(BUILD)/wavecc.1: packaging/make-manual packaging/wavecc.1.in $(BUILD)/wavecc
