@@ -86,8 +86,8 @@ static void refuse_unknown(Assembler *as, String written, String name)
     Text suggestion = {.arena = as->arena};
     unsigned fewest = MOST_SLIPS + 1;
 
-    if (string_starts_with(name, "v_wmma") || string_starts_with(name, "v_swmmac") ||
-        string_starts_with(name, "tensor_")) {
+    if (string_starts_with(name, "v_wmma_scale") || string_starts_with(name, "v_wmma_ld_scale") ||
+        string_is(name, "v_wmma_f32_16x16x128_f8f6f4") || string_starts_with(name, "tensor_")) {
         as_fail(as, written.bytes, "not supported: %.*s", BRIEFLY(written));
         return;
     }

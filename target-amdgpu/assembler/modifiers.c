@@ -24,6 +24,8 @@ typedef enum Taker {
     TAKES_A16 = 1 << 14,
     TAKES_DIM = 1 << 15,
     TAKES_DA = 1 << 16,
+    TAKES_INDEX_KEY = 1 << 17,
+    TAKES_REUSE = 1 << 18,
 } Taker;
 
 static unsigned vector_takers(Opcode opcode)
@@ -34,6 +36,10 @@ static unsigned vector_takers(Opcode opcode)
 
     if (opcode_family(opcode) != FAMILY_VOP3P)
         return takers;
+    if (opcode_info(opcode)->matrix.keys)
+        takers |= TAKES_INDEX_KEY;
+    if (opcode_info(opcode)->immediate == IMMEDIATE_REUSE)
+        takers |= TAKES_REUSE;
     return takers | TAKES_OP_SEL_HI | (slot_is_mix((Slot)opcode_info(opcode)->src[0]) ? 0 : TAKES_NEG_LISTS);
 }
 
@@ -126,6 +132,11 @@ static void parse_source_bits(Assembler *as, Draft *draft, unsigned modifier)
     for (unsigned i = 0; i < count; i++)
         if (bits >> i & 1 && instruction_source_slot(instruction, i) != SLOT_NONE)
             instruction->src[i].modifiers |= (uint8_t)modifier;
+}
+
+static void parse_matrix_bits(Assembler *as, Draft *draft, unsigned bits)
+{
+    draft->instruction.immediate |= (uint16_t)(bits == MATRIX_KEY_MASK ? parse_value(as, 0, bits) : bits);
 }
 
 enum { DPP_EIGHT_LANES = 0xfff }; /* stands beside the controls of DPP_16 in the table */
@@ -247,6 +258,9 @@ static const struct {
     {"op_sel_hi",       TAKES_OP_SEL_HI,    parse_source_bits,  MODIFIER_NARROW},
     {"neg_lo",          TAKES_NEG_LISTS,    parse_source_bits,  MODIFIER_NEGATE},
     {"neg_hi",          TAKES_NEG_LISTS,    parse_source_bits,  MODIFIER_NEGATE_UPPER},
+    {"index_key",       TAKES_INDEX_KEY,    parse_matrix_bits,  MATRIX_KEY_MASK},
+    {"matrix_a_reuse",  TAKES_REUSE,        parse_matrix_bits,  MATRIX_REUSES_A},
+    {"matrix_b_reuse",  TAKES_REUSE,        parse_matrix_bits,  MATRIX_REUSES_B},
     {"quad_perm",       TAKES_DPP,          parse_dpp_control,  0},
     {"row_shl",         TAKES_DPP,          parse_dpp_control,  DPP_ROW_SHL},
     {"row_shr",         TAKES_DPP,          parse_dpp_control,  DPP_ROW_SHR},

@@ -31,6 +31,7 @@ bool check_operand(const Checker *checker, const Operand *operand, Slot slot, un
                    unsigned accepted);
 bool check_scalar_sources(const Checker *checker);
 bool check_alu(const Checker *checker);
+bool check_matrix(const Checker *checker);
 bool check_pair(const Checker *checker);
 bool check_memory(const Checker *checker);
 

@@ -1,6 +1,7 @@
 /* Whether a scalar or vector ALU instruction can be encoded. */
 #include "target-amdgpu/isa/check.h"
 
+#include "support/bits.h"
 #include "target-amdgpu/isa/constants.h"
 
 static unsigned accepted_scalar_source(const OpcodeInfo *info)
@@ -186,4 +187,62 @@ bool check_alu(const Checker *checker)
                             "the 4-byte encoding needs a VGPR as src1, VCC as a lane mask, 16-bit operands "
                             "below v128 and no modifiers");
     return true;
+}
+
+/* Matrix products */
+
+/* The signs of an integer factor say whether it is signed. op_sel chooses the halves that gfx11 keeps C and D
+ * in. */
+static unsigned accepted_matrix_modifiers(const Checker *checker, unsigned index)
+{
+    Opcode opcode = checker->instruction->opcode;
+    Slot slot = (Slot)opcode_info(opcode)->src[index];
+    bool has_halves = index == MATRIX_C && slot != SLOT_F32 && target_is_among(checker->target, ON_GFX11);
+
+    if (slot == SLOT_F32 && index != MATRIX_C)
+        return MODIFIER_NEGATE;
+    if (slot_is_float(slot))
+        return MODIFIER_NEGATE | MODIFIER_NEGATE_UPPER | (has_halves ? MODIFIER_HIGH : 0);
+    return index != MATRIX_C && opcode_is(opcode, ISA_BITS_NEGATE) ? MODIFIER_NEGATE : 0;
+}
+
+static bool check_matrix_source(const Checker *checker, unsigned index)
+{
+    Opcode opcode = checker->instruction->opcode;
+    const Operand *source = &checker->instruction->src[index];
+    Slot slot = (Slot)opcode_info(opcode)->src[index];
+    unsigned count = opcode_source_registers(checker->target, checker->wave_size, opcode, index);
+    bool may_be_constant = index == MATRIX_C && slot_bank(slot) == SLOT_BANK_ANY;
+
+    if (may_be_constant && source->kind == OPERAND_CONSTANT) {
+        if (constant_encode(slot, source, false).code >= CODE_LITERAL64)
+            return check_refuse(checker, source, "expected %u VGPRs, or an inline constant", count);
+    } else if (!check_operand(checker, source, slot, count, ACCEPT_VGPRS)) {
+        return false;
+    }
+    return check_modifiers(checker, source, accepted_matrix_modifiers(checker, index));
+}
+
+/* Where wave64 halves a sparse A, twice as many sets of its indices fit in a register. */
+static unsigned count_keys(const Checker *checker)
+{
+    Opcode opcode = checker->instruction->opcode;
+    const OpcodeInfo *info = opcode_info(opcode);
+
+    return MAX(info->matrix.keys * info->matrix.registers[MATRIX_A] /
+                   opcode_source_registers(checker->target, checker->wave_size, opcode, MATRIX_A),
+               1);
+}
+
+bool check_matrix(const Checker *checker)
+{
+    const Instruction *instruction = checker->instruction;
+    const Operand *result = &instruction->dst[0];
+    unsigned count = opcode_result_registers(checker->target, checker->wave_size, instruction->opcode);
+
+    if ((instruction->immediate & MATRIX_KEY_MASK) >= count_keys(checker))
+        return check_refuse(checker, NULL, "index_key can be at most %u", count_keys(checker) - 1);
+    return check_controls(checker) && check_operand(checker, result, SLOT_VARIES, count, ACCEPT_VGPRS) &&
+           check_modifiers(checker, result, 0) && check_matrix_source(checker, MATRIX_A) &&
+           check_matrix_source(checker, MATRIX_B) && check_matrix_source(checker, MATRIX_C);
 }

@@ -55,7 +55,7 @@ static void decode_constant(const Reader *reader, Slot slot, unsigned code, Oper
 }
 
 /* The operand may have modifiers already. */
-static void decode_operand(const Reader *reader, Slot slot, unsigned code, Operand *operand)
+static void decode_operand(const Reader *reader, Slot slot, unsigned code, unsigned count, Operand *operand)
 {
     if (slot_bank(slot) == SLOT_BANK_LITERAL)
         code = slot_bits(slot) == 64 ? CODE_LITERAL64 : CODE_LITERAL;
@@ -68,7 +68,7 @@ static void decode_operand(const Reader *reader, Slot slot, unsigned code, Opera
     }
     operand->kind = OPERAND_REGISTER;
     operand->first = (uint16_t)code;
-    operand->count = (uint8_t)slot_registers(slot, reader->wave_size);
+    operand->count = (uint8_t)count;
 }
 
 static uint8_t source_modifiers(const Reader *reader, Slot slot, unsigned index)
@@ -102,7 +102,9 @@ static void decode_operation(Reader *reader, Opcode opcode, unsigned base)
     if (opcode_is_valu(opcode) && slot_bank(result) != SLOT_BANK_SCALAR)
         code |= REGISTER_V0;
     if (result != SLOT_NONE)
-        decode_operand(reader, result, code, &reader->instruction->dst[base != 0]);
+        decode_operand(reader, result, code,
+                       opcode_result_registers(reader->target, reader->wave_size, opcode),
+                       &reader->instruction->dst[base != 0]);
     for (unsigned i = 0; i < SRC_DUAL && info->src[i] != SLOT_NONE; i++) {
         Slot slot = (Slot)info->src[i];
         bool fills_gap = i == 2 && slot_bank((Slot)info->src[1]) == SLOT_BANK_LITERAL;
@@ -114,7 +116,8 @@ static void decode_operation(Reader *reader, Opcode opcode, unsigned base)
         else if (slot != SLOT_MASK && i > 0 && has_narrow_fields)
             code |= REGISTER_V0;
         source->modifiers = source_modifiers(reader, slot, base + i);
-        decode_operand(reader, slot, code, source);
+        decode_operand(reader, slot, code,
+                       opcode_source_registers(reader->target, reader->wave_size, opcode, i), source);
     }
 }
 
@@ -161,11 +164,13 @@ static void decode_vector(Reader *reader, const uint32_t *words)
         layout_read(ENCODING_VOP3SD, words, &reader->fields);
     }
     layout_gather_immediate((Immediate)info->immediate, &reader->fields);
+    if (info->immediate == IMMEDIATE_REUSE)
+        value[FIELD_OP_SEL_HI] |= 1U << MATRIX_C;
     decode_dpp(reader);
     decode_operation(reader, instruction->opcode, 0);
     if (info->dst[1] != SLOT_NONE)
         decode_operand(reader, SLOT_MASK, is_short_form(reader) ? REGISTER_VCC : value[FIELD_DST1],
-                       &instruction->dst[1]);
+                       slot_registers(SLOT_MASK, reader->wave_size), &instruction->dst[1]);
     if (value[FIELD_OP_SEL] >> OP_SEL_DST && info->dst[0] != SLOT_NONE)
         instruction->dst[0].modifiers |= MODIFIER_HIGH;
     instruction->immediate = (uint16_t)value[FIELD_IMMEDIATE];

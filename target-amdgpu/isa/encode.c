@@ -131,6 +131,9 @@ static EncodingKind choose_long_form(Encoder *encoder)
     if (info->family == FAMILY_VOP3P) {
         if (!slot_is_mix((Slot)info->src[0]))
             value[FIELD_OP_SEL_HI] = ~value[FIELD_OP_SEL_HI];
+        if (info->immediate == IMMEDIATE_REUSE)
+            value[FIELD_OP_SEL_HI] &= ~(1U << MATRIX_C);
+        layout_spread_immediate((Immediate)info->immediate, &encoder->fields);
         return ENCODING_VOP3P;
     }
     value[FIELD_OP] = layout_long_number((Family)info->family, value[FIELD_OP]);

@@ -176,7 +176,8 @@ static const struct {
     {IMMEDIATE_BITOP3, PART(NEG, 0, 0, 3)},      {IMMEDIATE_BITOP3, PART(ABS, 3, 0, 3)},
     {IMMEDIATE_BITOP3, PART(OMOD, 6, 0, 2)},     {IMMEDIATE_SRC_BYTE, PART(OP_SEL, 0, 1, 1)},
     {IMMEDIATE_SRC_BYTE, PART(OP_SEL, 1, 0, 1)}, {IMMEDIATE_DST_BYTE, PART(OP_SEL, 0, 2, 2)},
-    {IMMEDIATE_SCALE, PART(OP_SEL, 0, 0, 4)},
+    {IMMEDIATE_SCALE, PART(OP_SEL, 0, 0, 4)},    {IMMEDIATE_INDEX_KEY, PART(OP_SEL, 0, 0, 2)},
+    {IMMEDIATE_REUSE, PART(OP_SEL, 0, 0, 3)},    {IMMEDIATE_REUSE, PART(OP_SEL_HI, 3, 2, 1)},
 };
 
 void layout_spread_immediate(Immediate kind, Fields *fields)

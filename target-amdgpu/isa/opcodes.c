@@ -64,6 +64,30 @@ const char *opcode_name(Opcode opcode)
     return names[opcode];
 }
 
+/* A wave64 spreads a matrix over twice the lanes. But gfx11 has all of A and B in every 16 lanes, and gives
+ * each element of C and D a register. */
+static unsigned matrix_registers(const Target *target, unsigned wave_size, Opcode opcode, unsigned operand)
+{
+    enum { ELEMENTS = 16 * 16 };
+    unsigned count = opcode_info(opcode)->matrix.registers[operand];
+
+    if (target_is_among(target, ON_GFX11))
+        return operand <= MATRIX_B ? 2 * count : ELEMENTS / wave_size;
+    return MAX(count * 32 / wave_size, 1);
+}
+
+unsigned opcode_source_registers(const Target *target, unsigned wave_size, Opcode opcode, unsigned index)
+{
+    return opcode_is_matrix(opcode) ? matrix_registers(target, wave_size, opcode, index)
+                                    : slot_registers((Slot)opcode_info(opcode)->src[index], wave_size);
+}
+
+unsigned opcode_result_registers(const Target *target, unsigned wave_size, Opcode opcode)
+{
+    return opcode_is_matrix(opcode) ? matrix_registers(target, wave_size, opcode, MATRIX_D)
+                                    : slot_registers((Slot)opcode_info(opcode)->dst[0], wave_size);
+}
+
 bool opcode_has_short_form(const Target *target, Opcode opcode)
 {
     const OpcodeInfo *info = opcode_info(opcode);
@@ -86,8 +110,10 @@ unsigned opcode_highest_immediate(Opcode opcode)
 {
     switch ((Immediate)opcode_info(opcode)->immediate) {
     case IMMEDIATE_NONE: return 0;
+    case IMMEDIATE_INDEX_KEY:
     case IMMEDIATE_SRC_BYTE:
     case IMMEDIATE_DST_BYTE: return 3;
+    case IMMEDIATE_REUSE:
     case IMMEDIATE_SCALE: return 15;
     case IMMEDIATE_COUNT: return 31;
     case IMMEDIATE_BITOP3: return UINT8_MAX;

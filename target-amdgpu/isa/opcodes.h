@@ -197,7 +197,9 @@ typedef enum Immediate {
     IMMEDIATE_SRC_BYTE,
     IMMEDIATE_DST_BYTE,
     IMMEDIATE_SCALE,
-    IMMEDIATE_COUNT, /* of a scalar prefetch or probe */
+    IMMEDIATE_INDEX_KEY, /* of a sparse matrix */
+    IMMEDIATE_REUSE,     /* that, and whether the next product has the same A or B */
+    IMMEDIATE_COUNT,     /* of a scalar prefetch or probe */
 } Immediate;
 
 /* Where a memory instruction keeps its operands, in Instruction.src and in OpcodeInfo.src alike. */
@@ -213,6 +215,10 @@ enum {
 enum { MAX_DESTINATIONS = 2, MAX_SLOTS = 4, MAX_MNEMONIC_SIZE = 40 };
 enum { NO_NUMBER = -1, FIRST_LONG_ONLY_NUMBER = 512 };
 
+/* The operands of a matrix product, and the bits of its immediate. */
+enum { MATRIX_A, MATRIX_B, MATRIX_C, MATRIX_D, MATRIX_OPERANDS };
+enum { MATRIX_KEY_MASK = 3, MATRIX_REUSES_A = 4, MATRIX_REUSES_B = 8 };
+
 typedef struct OpcodeInfo {
     uint32_t properties; /* Property */
     uint32_t access;     /* MemoryTrait */
@@ -221,6 +227,9 @@ typedef struct OpcodeInfo {
     uint8_t dst[MAX_DESTINATIONS], src[MAX_SLOTS]; /* Slot. dst[1] is a carry or another lane mask */
     uint8_t immediate;                             /* Immediate */
     uint8_t bytes; /* moved per lane and address; the components of a formatted access */
+    struct {
+        uint8_t registers[MATRIX_OPERANDS], keys;
+    } matrix;
 } OpcodeInfo;
 
 extern const OpcodeInfo opcode_table[OPCODE_COUNT];
@@ -267,6 +276,15 @@ static inline bool opcode_is_vector_memory(Opcode opcode)
 {
     return opcode_family(opcode) >= FAMILY_BUFFER;
 }
+
+static inline bool opcode_is_matrix(Opcode opcode)
+{
+    return opcode_table[opcode].matrix.registers[MATRIX_D];
+}
+
+/* How many registers source `index` of an ALU opcode takes, and its first result. */
+unsigned opcode_source_registers(const Target *target, unsigned wave_size, Opcode opcode, unsigned index);
+unsigned opcode_result_registers(const Target *target, unsigned wave_size, Opcode opcode);
 
 /* Whether it has a VOP1, VOP2 or VOPC encoding there. */
 bool opcode_has_short_form(const Target *target, Opcode opcode);

@@ -188,11 +188,16 @@ static void print_vector_modifiers(const Printer *printer, const Instruction *in
 
     if (kind == IMMEDIATE_BITOP3 && instruction->immediate)
         text_format(printer->text, " bitop3:0x%x", instruction->immediate);
+    if (opcode_is_matrix(instruction->opcode)) {
+        print_number(printer, "index_key", instruction->immediate & MATRIX_KEY_MASK);
+        print_flag(printer, instruction->immediate & MATRIX_REUSES_A, "matrix_a_reuse");
+        print_flag(printer, instruction->immediate & MATRIX_REUSES_B, "matrix_b_reuse");
+    }
     if (opcode_family(instruction->opcode) == FAMILY_VOP3P)
         print_packed_lists(printer, instruction);
     else
         print_op_sel(printer, instruction);
-    if (kind != IMMEDIATE_BITOP3)
+    if (kind != IMMEDIATE_BITOP3 && !opcode_is_matrix(instruction->opcode))
         print_number(printer, syntax_immediate_modifier(instruction->opcode), instruction->immediate);
     print_flag(printer, instruction->clamp, "clamp");
     text_append(printer->text, scales[instruction->scale]);

@@ -9,8 +9,10 @@
 v_add_f64 v[0:1],  v2, v[4:5]
 ; CHECK: :[[@LINE+1]]:1: error: unknown instruction 'v_ad_f32'; did you mean v_add_f32?
 v_ad_f32 v0, v1, v2
-; CHECK: :[[@LINE+1]]:1: error: not supported: v_wmma_f32_16x16x16_f16
-v_wmma_f32_16x16x16_f16 v[0:7], v[8:11], v[12:15], v[0:7]
+; CHECK: :[[@LINE+1]]:1: error: not supported: tensor_stop
+tensor_stop
+; CHECK: :[[@LINE+1]]:33: error: expected 4 VGPRs
+v_wmma_f32_16x16x16_f16 v[0:7], v[8:15], v[16:23], v[0:7]
 ; CHECK: :[[@LINE+1]]:1: error: the 4-byte encoding needs a VGPR as src1
 v_cndmask_b32 v0, v1, vcc_lo
 ; CHECK: :[[@LINE+1]]:34: error: op_sel chooses the high half of an operand that is written with .l

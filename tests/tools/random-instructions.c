@@ -227,6 +227,25 @@ static void draw_memory(Generator *generator, Instruction *instruction)
             info->family == FAMILY_SMEM ? random_scalar(generator, count) : random_vgprs(generator, count);
 }
 
+static void draw_matrix(Generator *generator, Instruction *instruction)
+{
+    Opcode opcode = instruction->opcode;
+
+    instruction->dst[0] =
+        random_vgprs(generator, opcode_result_registers(generator->target, generator->wave_size, opcode));
+    instruction->clamp = one_in(generator, 3);
+    for (unsigned i = 0; i < SRC_DUAL; i++) {
+        instruction->src[i] =
+            one_in(generator, 4)
+                ? random_constant(generator, (Slot)opcode_info(opcode)->src[i])
+                : random_vgprs(generator,
+                               opcode_source_registers(generator->target, generator->wave_size, opcode, i));
+        while (one_in(generator, 2))
+            instruction->src[i].modifiers |=
+                (uint8_t)(1 << below(generator, trailing_zeros(MODIFIER_LITERAL)));
+    }
+}
+
 static Instruction draw(Generator *generator, Opcode opcode)
 {
     Instruction instruction = {.opcode = opcode};
@@ -234,7 +253,9 @@ static Instruction draw(Generator *generator, Opcode opcode)
 
     instruction.immediate =
         (uint16_t)below(generator, (one_in(generator, 2) ? highest : MIN(highest, 16)) + 1);
-    if (opcode_is_valu(opcode) || opcode_family(opcode) <= FAMILY_SOPP)
+    if (opcode_is_matrix(opcode))
+        draw_matrix(generator, &instruction);
+    else if (opcode_is_valu(opcode) || opcode_family(opcode) <= FAMILY_SOPP)
         draw_alu(generator, &instruction);
     else
         draw_memory(generator, &instruction);
@@ -269,6 +290,11 @@ static bool suits_llvm(const Generator *generator, const Instruction *instructio
         dmask != 0x3 && dmask != 0xf)
         return false;
     if (opcode_accesses(opcode, MEMORY_GATHER) && instruction->image.d16 && instruction->memory.reports_fault)
+        return false;
+    /* LLVM has no 1/(2 pi) for some matrices. */
+    if (opcode_is_matrix(opcode) && instruction->src[MATRIX_C].kind == OPERAND_CONSTANT &&
+        constant_encode(instruction_source_slot(instruction, MATRIX_C), &instruction->src[MATRIX_C], false)
+                .code == CODE_LAST_FLOAT)
         return false;
     /* LLVM takes an atomic's hint 3 for a bypass, and has too few address sizes for samples of multisample
      * arrays. */
