@@ -118,7 +118,7 @@ static Piece *construct(Generator *generator, const Form *form, MakePart *make_p
         parts = around(generator, "$0, $1", "join($0, $1)", parts);
         piece_add(generator, parts, make_part(generator, form_part(form, index), depth));
     }
-    return around(generator, FORMAT("%s($0)", form->name), "$0", parts);
+    return around(generator, FORMAT("%s($0)", form->name), "value($0)", parts);
 }
 
 static Piece *make_literal(Generator *generator, const Form *form, unsigned depth)
