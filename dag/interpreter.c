@@ -60,6 +60,8 @@ static void run_lane(Interpreter *interpreter, Ref ref, unsigned lane)
 
     if (op_is_between(node->op, OP_LOCAL_ID, OP_PACKED_LOCAL_ID)) {
         write_lane(interpreter, ref, lane, invocation_value(interpreter, node, lane));
+    } else if (node->op == OP_CLOCK) {
+        write_lane(interpreter, ref, lane, interpreter->steps);
     } else if (op_is_between(node->op, OP_SELECT, OP_CONCAT) || node->op == OP_ANY_EXTEND ||
                node->op == OP_POINTER) {
         move_bytes(interpreter, ref, lane);
@@ -137,6 +139,7 @@ static bool run_wave(Interpreter *interpreter)
         Ref ref = wave->next++;
         Op op = dag_op(dag, ref);
 
+        interpreter->steps++;
         if (++wave->steps > interpreter->launch->step_limit)
             interpreter->fault = "a wave has reached the step limit";
         if (op_is_between(op, OP_BLOCK, OP_CONTINUE))

@@ -33,6 +33,7 @@ typedef struct Interpreter {
     uint8_t *shared;
     Text constants;
     uint32_t group[3];
+    uint64_t steps; /* of all waves: what the clocks read */
     DagWave *wave;
     const char *fault;
 } Interpreter;

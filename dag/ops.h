@@ -195,7 +195,8 @@
     X(STORE,             3,     NO_VALUE,  WRITES | GENERIC)                                            \
     X(ATOMIC,            3,     DECLARED,  UPDATES | GENERIC)  /* gives the old value; see Atomic */    \
     X(FENCE,             0,     NO_VALUE,  EFFECT)          /* immediate: FENCE_; flags: the scope */   \
-    X(BARRIER,           0,     NO_VALUE,  EFFECT | CONVERGENT)  /* of the workgroup; orders no memory */
+    X(BARRIER,           0,     NO_VALUE,  EFFECT | CONVERGENT)  /* of the workgroup; orders no memory */ \
+    X(CLOCK,             0,     DECLARED,  EFFECT | CONVERGENT | ALWAYS_UNIFORM)  /* B64; immediate: a Clock */
 
 /* The forms that the hardware has. Immediates are legal for the target; a constant 0 stands for no offset.
  * UBYTE, BYTE, USHORT and SHORT follow each plain load in this order, and give a B32. The narrow stores take
@@ -329,6 +330,10 @@ enum {
 enum { LOCAL_ID_BITS = 10 }; /* of each axis in PACKED_LOCAL_ID */
 
 enum { DOT_A_SIGNED = 1, DOT_B_SIGNED = 2, DOT_SATURATE = 4 };
+
+/* The first counts the cycles of a wave's own SIMD, and the second runs at a fixed rate for the whole device.
+ */
+typedef enum Clock { CLOCK_OF_WAVE, CLOCK_OF_DEVICE } Clock;
 
 typedef enum MemoryScope { SCOPE_INVOCATION, SCOPE_SUBGROUP, SCOPE_WORKGROUP, SCOPE_DEVICE } MemoryScope;
 

@@ -218,14 +218,23 @@ static void expand_any_or_all(const BuiltinCall *call)
             dag_binary(call->dag, row_of(call->signature)->variant, call->result[0], truths[index]);
 }
 
-static bool refuse(const BuiltinUse *use)
+/* The variant is the Clock. */
+static void expand_clock(const BuiltinCall *call)
 {
-    diagnose_error(use->diagnostics, use->location, "not supported: %s", row_of(use->signature)->name);
-    return false;
+    const Type *type = call->signature->result;
+    Ref time = dag_leaf(call->dag, OP_CLOCK, VALUE_B64, row_of(call->signature)->variant);
+
+    for (uint32_t index = 0; index < type->components; index++)
+        call->result[index] = dag_extract(call->dag, scalar_value_type(type->scalar), time, 32 * index);
 }
 
-#define REFUSED(name, result, needs) \
-    {ROW(name, result, NO_PARAMETERS), NOT_GENERIC, .extension = needs, .is_impure = true, .check = refuse}
+#define CLOCK(name, result, clock, needs) \
+    {ROW(name, result, NO_PARAMETERS),    \
+     NOT_GENERIC,                         \
+     .whole = expand_clock,               \
+     .variant = clock,                    \
+     .extension = needs,                  \
+     .is_impure = true}
 #define REINTERPRET(name, to, from) {ROW(name, ANY(to), ANY(from)), NOT_GENERIC, .each = expand_identity}
 #define COMPARISON(name) ROW(name, ANY(BOOL), GEN, GEN), NUMBERS, .shapes = VECTORS
 #define TRINARY(name) ROW(name, GEN, GEN, GEN, GEN), NUMBERS, .extension = GL_AMD_shader_trinary_minmax
@@ -304,11 +313,10 @@ const Builtin common_builtins[] = {
     {ROW("assumeEXT", NOTHING, ONE(BOOL)), NOT_GENERIC, .each = expand_nothing,
      .extension = GL_EXT_expect_assume, .is_impure = true},
 
-    /* The DAG has no operation that reads a clock. */
-    REFUSED("clockARB", ONE(UINT64), GL_ARB_shader_clock),
-    REFUSED("clock2x32ARB", VEC(UINT, 2), GL_ARB_shader_clock),
-    REFUSED("clockRealtimeEXT", ONE(UINT64), GL_EXT_shader_realtime_clock),
-    REFUSED("clockRealtime2x32EXT", VEC(UINT, 2), GL_EXT_shader_realtime_clock),
-    REFUSED("timeAMD", ONE(UINT64), GL_AMD_gcn_shader),
+    CLOCK("clockARB", ONE(UINT64), CLOCK_OF_WAVE, GL_ARB_shader_clock),
+    CLOCK("clock2x32ARB", VEC(UINT, 2), CLOCK_OF_WAVE, GL_ARB_shader_clock),
+    CLOCK("clockRealtimeEXT", ONE(UINT64), CLOCK_OF_DEVICE, GL_EXT_shader_realtime_clock),
+    CLOCK("clockRealtime2x32EXT", VEC(UINT, 2), CLOCK_OF_DEVICE, GL_EXT_shader_realtime_clock),
+    CLOCK("timeAMD", ONE(UINT64), CLOCK_OF_WAVE, GL_AMD_gcn_shader),
     {0},
 };

@@ -103,7 +103,27 @@ static void send_message(Wave *wave, const Step *step)
         wave_fault(wave, REPORT_INSTRUCTION, WHOLE_WAVE, "not supported: a message to the host");
 }
 
-/* Hardware registers. Only MODE is modelled; the others read as zero, which also says "not in a cluster". */
+/* Time is counted in instructions: cycles by the wave's own, and real time by those of its whole workgroup.
+ * The workgroups seem to run one after another, so the number of threads changes nothing. */
+
+static void get_cycles(Wave *wave, const Step *step)
+{
+    wave_write(wave, &step->instruction.dst[0], wave->step_count);
+}
+
+static void get_real_time(Wave *wave, const Step *step)
+{
+    uint64_t time = wave->worker->group << 32;
+
+    if (step->instruction.immediate != MESSAGE_GET_REALTIME)
+        wave_fault(wave, REPORT_INSTRUCTION, WHOLE_WAVE, "not supported: a message to the host");
+    for (uint32_t i = 0; i < wave->launch->wave_count; i++)
+        time += wave->worker->waves[i].step_count;
+    wave_write(wave, &step->instruction.dst[0], time);
+}
+
+/* Hardware registers. Only MODE and the cycle counter are modelled; the others read as zero, which also says
+ * "not in a cluster". */
 
 static uint32_t mode_register(const Wave *wave)
 {
@@ -121,10 +141,23 @@ static void set_mode_field(Wave *wave, HardwareField field, uint32_t value)
     }
 }
 
+static uint32_t register_value(const Wave *wave, unsigned id)
+{
+    bool is_wide = target_has(wave->launch->target, FEATURE_WIDE_CYCLES);
+    uint64_t cycles = wave->step_count & low_mask(is_wide ? 64 : SHORT_CYCLES_BITS);
+
+    switch (id) {
+    case HWREG_MODE: return mode_register(wave);
+    case HWREG_CYCLES: return (uint32_t)cycles;
+    case HWREG_CYCLES_HIGH: return (uint32_t)(cycles >> 32);
+    default: return 0;
+    }
+}
+
 static void get_register(Wave *wave, const Step *step)
 {
     HardwareField field = hardware_field_decode(step->instruction.immediate);
-    uint32_t value = field.id == HWREG_MODE ? mode_register(wave) : 0;
+    uint32_t value = register_value(wave, field.id);
 
     wave_write(wave, &step->instruction.dst[0], value >> field.offset & low_mask(field.size));
 }
@@ -204,6 +237,9 @@ static Handler *handler_of(Opcode opcode)
     case S_BARRIER_SIGNAL:
     case S_BARRIER_WAIT: return barrier;
     case S_SENDMSG: return send_message;
+    case S_SENDMSG_RTN_B32:
+    case S_SENDMSG_RTN_B64: return get_real_time;
+    case S_GET_SHADER_CYCLES_U64: return get_cycles;
     case S_GETREG_B32: return get_register;
     case S_SETREG_B32:
     case S_SETREG_IMM32_B32: return set_register;

@@ -61,6 +61,7 @@ typedef enum Feature {
     FEATURE_DPP_SCALAR_SRC1 = 1 << 26,     /* in the long form with DPP, src1 need not be a VGPR */
     FEATURE_WRITE_BACK = 1 << 27,        /* a release to the device needs global_wb, and its acquire a wait */
     FEATURE_WAVE_WIDE_PERMUTE = 1 << 28, /* ds_bpermute_b32 reaches all 64 lanes, not only its own half */
+    FEATURE_WIDE_CYCLES = 1 << 29,       /* the cycle counter has 64 bits, and not 20 */
 } Feature;
 
 /* What the hardware leaves for software to avoid. docs/hardware.md describes each. */

@@ -57,14 +57,17 @@ enum {
 /* s_delay_alu: a dependency of the next instruction, a number to skip, and a dependency of the one then. */
 enum { DELAY_VALU_1 = 1, DELAY_TRANS_1 = 5, DELAY_SALU_1 = 9, DELAY_SKIP_SHIFT = 4, DELAY_SECOND_SHIFT = 7 };
 
-enum { MESSAGE_DEALLOC_VGPRS = 3 };
+enum { MESSAGE_DEALLOC_VGPRS = 3, MESSAGE_GET_REALTIME = 131 };
 
 /* A field of a hardware register, for s_getreg and s_setreg. */
 typedef struct HardwareField {
     unsigned id, offset, size;
 } HardwareField;
 
-enum { HWREG_MODE = 1, HWREG_STATUS = 2 };
+enum { HWREG_MODE = 1, HWREG_STATUS = 2, HWREG_CYCLES = 29, HWREG_CYCLES_HIGH = 30 };
+
+/* Of HWREG_CYCLES, without FEATURE_WIDE_CYCLES. */
+enum { SHORT_CYCLES_BITS = 20 };
 
 static inline uint16_t hardware_field_encode(HardwareField field)
 {

@@ -183,6 +183,7 @@ static const BankRule rules[OP_COUNT][MAX_RULES] = {
     [OP_DS_STORE2]         = LDS_ACCESS,
     [OP_FENCE]             = MEMORY(VGPR, AS_IS),
     [OP_BARRIER]           = MEMORY(VGPR, AS_IS),
+    [OP_CLOCK]             = {SALU(B64, SEVERAL)},
 
     /* An image's operands are too many for a row; its selector runs the waterfall for the descriptors. */
 #define X(name, operands, result, properties) [OP_##name] = MEMORY(VGPR, AS_IS),

@@ -58,6 +58,7 @@ static MirOperand select_node(Selector *selector, Ref ref)
     case OP_POINTER:            return select_value(selector, node->arg[0]);
     case OP_FENCE:              select_fence(selector, ref); break;
     case OP_BARRIER:            select_barrier(selector); break;
+    case OP_CLOCK:              return select_clock(selector, ref);
     default:                    escape_bug(selector->arena->escape, "cannot select %s", op_table[node->op].name);
     }
     /* clang-format on */

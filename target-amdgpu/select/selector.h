@@ -383,6 +383,7 @@ MirOperand select_access(Selector *selector, Ref ref);
 MirOperand select_image(Selector *selector, Ref ref);
 void select_fence(Selector *selector, Ref ref);
 void select_barrier(Selector *selector);
+MirOperand select_clock(Selector *selector, Ref ref);
 
 /* Control flow: flow.c. select_control returns the node to go on with. */
 void select_begin_flow(Selector *selector);

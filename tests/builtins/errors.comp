@@ -2,7 +2,6 @@
 // Calls of built-in functions that the language forbids.
 // RUN: exits 1 wavecc -fsyntax-only %s 2>&1 | FileCheck %s --implicit-check-not=error:
 #extension GL_KHR_shader_subgroup_clustered : require
-#extension GL_ARB_shader_clock : require
 #extension GL_KHR_memory_scope_semantics : require
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 
@@ -32,8 +31,8 @@ void main()
     subgroupClusteredAdd(u, 3);
     // CHECK: :[[@LINE-1]]:{{.*}} error: the size of a cluster must be a power of two
 
-    clockARB();
-    // CHECK: :[[@LINE-1]]:{{.*}} error: not supported: clockARB
+    clockRealtime2x32EXT();
+    // CHECK: :[[@LINE-1]]:{{.*}} error: {{.*}}GL_EXT_shader_realtime_clock
     sin(1.0lf);
     // CHECK: :[[@LINE-1]]:{{.*}} error: {{.*}}sin
     lessThan(1, 2);
