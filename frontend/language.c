@@ -58,7 +58,6 @@ static const char *const without_effect[] = {
     "GL_EXT_post_depth_coverage",
     "GL_EXT_shader_integer_mix",
     "GL_EXT_shader_io_blocks",
-    "GL_EXT_shader_non_constant_global_initializers",
     "GL_EXT_spec_constant_composites",
     "GL_EXT_terminate_invocation",
     "GL_EXT_tessellation_shader",

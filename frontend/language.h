@@ -53,6 +53,7 @@
     X(EXT_shader_image_int64)                       \
     X(EXT_shader_image_load_formatted)              \
     X(EXT_shader_implicit_conversions)              \
+    X(EXT_shader_non_constant_global_initializers)  \
     X(EXT_shader_quad_control)                      \
     X(EXT_shader_realtime_clock)                    \
     X(EXT_shader_subgroup_extended_types_float16)   \
@@ -64,6 +65,7 @@
     X(EXT_texture_offset_non_const)                 \
     X(EXT_texture_shadow_lod)                       \
     X(EXT_uniform_buffer_unsized_array)             \
+    X(KHR_compute_shader_derivatives)               \
     X(KHR_memory_scope_semantics)                   \
     X(KHR_shader_subgroup_arithmetic)               \
     X(KHR_shader_subgroup_ballot)                   \
@@ -74,6 +76,7 @@
     X(KHR_shader_subgroup_shuffle)                  \
     X(KHR_shader_subgroup_shuffle_relative)         \
     X(KHR_shader_subgroup_vote)                     \
+    X(NV_compute_shader_derivatives)                \
     X(NV_shader_atomic_int64)                       \
     X(WAVECC_sample_no_return)
 

@@ -256,6 +256,9 @@ enum {
     LIMIT_INVOCATIONS = 1024, /* in a workgroup, on every target */
 };
 
+/* Which four invocations make a quad, across which derivatives are taken: none, a square, or a run. */
+typedef enum DerivativeGroup { DERIVATIVES_NONE, DERIVATIVES_QUADS, DERIVATIVES_LINEAR } DerivativeGroup;
+
 struct Program {
     Shader *shader;
     const FrontendOptions *options;
@@ -269,6 +272,7 @@ struct Program {
     Function *main;
 
     uint32_t workgroup_size[AXIS_COUNT];
+    DerivativeGroup derivatives;
     VECTOR(SpecializationConstant) constants;
     uint8_t float_mode; /* FLOAT_MODE flags for the whole shader */
 

@@ -200,6 +200,11 @@ static inline bool type_is_basic(const Type *type)
     return type->kind >= TYPE_SCALAR && type->kind <= TYPE_MATRIX;
 }
 
+static inline bool type_is_block(const Type *type)
+{
+    return type->kind == TYPE_STRUCT && type->record->is_block;
+}
+
 /* The same shape of another scalar. */
 static inline const Type *type_with_scalar(const Type *type, Scalar scalar)
 {

@@ -119,7 +119,8 @@ static OUT_OF_LINE const Ref *expand_builtin(Walker *walker, const Expression *c
     BuiltinCall expansion = {.dag = walker->dag,
                              .signature = call->signature,
                              .arguments = operands,
-                             .result = walker_values(walker, call->type)};
+                             .result = walker_values(walker, call->type),
+                             .has_derivatives = walker->program->derivatives != DERIVATIVES_NONE};
 
     for (uint32_t i = 0; i < call->argument_count; i++)
         operands[i] = builtin_argument(walker, call, i, &arguments[i]);

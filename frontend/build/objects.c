@@ -289,7 +289,7 @@ static void zero_shared(Walker *walker, const Site *site)
 /* `*blocks` is the storage that all shared blocks have in common: its index plus one. */
 static void bind_shared(Walker *walker, const Object *object, uint32_t *blocks)
 {
-    bool is_block = object->type->kind == TYPE_STRUCT && object->type->record->is_block;
+    bool is_block = type_is_block(object->type);
     const Layout *layout = is_block ? layout_of_block(walker->arena, object->type->record)
                                     : private_layout(walker, object->type);
     uint32_t index =

@@ -62,6 +62,7 @@ typedef struct BuiltinCall {
     const Signature *signature;
     const BuiltinArgument *arguments; /* one for each parameter */
     Ref *result;                      /* room for the components of the result's type */
+    bool has_derivatives;             /* the shader has declared how its invocations make quads */
 } BuiltinCall;
 
 /* The call must have passed builtin_check. */

@@ -173,7 +173,7 @@ static void expand_determinant(const BuiltinCall *call)
 }
 
 /* The transposed cofactors, over the determinant. */
-static void expand_inverse(const BuiltinCall *call)
+static void invert(const BuiltinCall *call)
 {
     Dag *dag = call->dag;
     unsigned size = parameter_type(call->signature, 0)->rows, all = all_rows(call);
@@ -187,6 +187,23 @@ static void expand_inverse(const BuiltinCall *call)
                 multiply(dag, cofactor, (row + column) % 2 ? negate(dag, scale) : scale);
         }
     }
+}
+
+/* The cofactors of halves lose too many digits, and their determinant soon overflows, so they become floats.
+ */
+static void expand_inverse(const BuiltinCall *call)
+{
+    ValueType type = scalar_value_type(call->signature->result->scalar);
+    Ref entries[MOST_ROWS * MOST_ROWS] = {0};
+    BuiltinCall wide = *call;
+
+    wide.arguments = &(BuiltinArgument){.components = entries};
+    for (uint32_t index = 0; index < argument_size(call, 0); index++)
+        entries[index] =
+            dag_convert(call->dag, OP_FLOAT_TO_FLOAT, MAX(type, VALUE_B32), argument_values(call, 0)[index]);
+    invert(&wide);
+    for (uint32_t index = 0; index < argument_size(call, 0); index++)
+        call->result[index] = dag_convert(call->dag, OP_FLOAT_TO_FLOAT, type, call->result[index]);
 }
 
 /* Cube maps */

@@ -2,8 +2,9 @@
  * GL_WAVECC_sample_no_return).
  *
  * A name is a set of words, such as Proj, Lod and Offset, each of which adds its arguments in a fixed order.
- * A compute shader has no derivatives, so an implicit level is 0 and a bias is the level itself. */
+ * Unless the shader has derivatives, an implicit level is 0 and a bias is the level itself. */
 #include "frontend/builtins/images.h"
+#include "frontend/builtins/lanes.h"
 
 enum {
     PROJECTED = 1 << 0,
@@ -174,6 +175,21 @@ static Ref projected_component(const BuiltinCall *call, unsigned component)
     return dag_binary(call->dag, OP_FDIV, coordinates[component], coordinates[argument_size(call, 1) - 1]);
 }
 
+/* A bias adds to the logarithm of the gradients, so it scales them. `bias` is its position, or 0. */
+static void add_implicit_gradients(ImageNode *node, const BuiltinCall *call, unsigned bias)
+{
+    Dag *dag = call->dag;
+    Ref scale = bias ? dag_unary(dag, OP_EXP2, argument_values(call, bias)[0]) : NO_REF;
+
+    for (unsigned direction = 0; direction < 2; direction++) {
+        for (unsigned axis = 0; axis < opaque_axes(node->image); axis++) {
+            Ref gradient = lanes_derivative(dag, projected_component(call, axis), direction, true);
+
+            image_operands_add(&node->operands, scale ? multiply(dag, gradient, scale) : gradient);
+        }
+    }
+}
+
 /* `offsets` is NULL if there are none. */
 static ImageNode address_sample(const BuiltinCall *call, const Ref *offsets)
 {
@@ -181,11 +197,13 @@ static ImageNode address_sample(const BuiltinCall *call, const Ref *offsets)
     Opaque image = node.image;
     unsigned words = row_of(call->signature)->variant, size = opaque_axes(image) + image.is_array;
     Positions at = positions_of(image, words);
+    unsigned bias = at.optional < call->signature->parameter_count && !(words & GATHER) ? at.optional : 0;
+    bool derives = call->has_derivatives && !(words & (LOD | GRAD | GATHER)) && image.shape != SHAPE_RECT;
 
-    if (at.optional < call->signature->parameter_count && !(words & GATHER))
-        at.level = at.optional;
+    if (bias && !derives)
+        at.level = bias;
     node.form |= (offsets ? IMAGE_FORM_OFFSET : 0) | (image.is_shadow ? IMAGE_FORM_COMPARE : 0) |
-                 (at.gradients ? IMAGE_FORM_GRADIENTS : 0) | (at.level ? IMAGE_FORM_LEVEL : 0) |
+                 (at.gradients || derives ? IMAGE_FORM_GRADIENTS : 0) | (at.level ? IMAGE_FORM_LEVEL : 0) |
                  (image.shape == SHAPE_RECT ? IMAGE_FORM_UNNORMALIZED : 0);
     node.form = image_form_with_mask(node.form, image.is_shadow ? 1 : IMAGE_WHOLE_MASK);
     image_add_sampler(&node);
@@ -196,6 +214,8 @@ static ImageNode address_sample(const BuiltinCall *call, const Ref *offsets)
                                                         : projected_component(call, MAX(size, 2)));
     for (unsigned direction = 0; direction < 2 && at.gradients; direction++)
         image_add_argument(&node, call, at.gradients + direction);
+    if (derives)
+        add_implicit_gradients(&node, call, bias);
     for (unsigned component = 0; component < size; component++)
         image_operands_add(&node.operands, projected_component(call, component));
     if (at.level)
@@ -331,8 +351,7 @@ static void offer_query_lod(const Builtin *row, const BuiltinQuery *query, Signa
 
 static bool refuse_query_lod(const BuiltinUse *use)
 {
-    diagnose_error(use->diagnostics, use->location,
-                   "not supported: textureQueryLod, which needs derivatives");
+    diagnose_error(use->diagnostics, use->location, "not supported: textureQueryLod");
     return false;
 }
 

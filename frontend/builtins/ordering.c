@@ -96,6 +96,10 @@ bool ordering_check(const BuiltinUse *use, unsigned first, OrderingUse kind)
     uint64_t on_failure = operand_value(use, first + FAILURE_SEMANTICS);
     const char *fault = find_fault(operand_value(use, first + FAILURE_STORAGE), on_failure, ORDERING_OF_LOAD);
 
+    if (operand_value(use, first + FAILURE_STORAGE) & ~operand_value(use, first + STORAGE) ||
+        (on_failure & ACQUIRES && !(semantics & ACQUIRES)) ||
+        on_failure & ~semantics & SEMANTICS_MAKE_VISIBLE)
+        fault = fault ? fault : "a failure cannot order more than a success";
     if ((semantics ^ on_failure) & SEMANTICS_VOLATILE)
         fault = "both semantics must be volatile, or neither";
     return report(use, first + FAILURE_SEMANTICS, fault);

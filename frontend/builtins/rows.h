@@ -119,6 +119,7 @@ struct Builtin {
     X(dot_product)        \
     X(memory)             \
     X(subgroup)           \
+    X(derivative)         \
     X(image_texture)      \
     X(image_storage)      \
     X(ballot)

@@ -21,8 +21,9 @@ static const Type *sized_array(Parser *parser, const Type *element, Expression *
     if (is_specialized && length == 0)
         length = 1;
     if (length < 1 || length > INT32_MAX) {
-        parser_error(parser, size->location, "an array's size must be from 1 to %d, not %lld", INT32_MAX,
-                     (long long)length);
+        parser_error(parser, size->location, "an array's size must be from 1 to %d, not %lld%s", INT32_MAX,
+                     (long long)length,
+                     is_specialized ? "; --spec sets the constants that it depends on" : "");
         return &type_error;
     }
     Type *array = type_array(parser->arena, element, (uint32_t)length);

@@ -126,8 +126,9 @@ Expression *check_number(Parser *parser, Token token)
     return expression_literal(parser, number.scalar, number.bits, token.location);
 }
 
-/* `*at` is just past a backslash, and is left on the escape's last character. */
-static char read_escape(String text, size_t *at)
+/* `*at` is just past a backslash, and is left on the escape's last character. -1 if there is no such escape.
+ */
+static int read_escape(String text, size_t *at)
 {
     static const char letters[] = "abfnrtv", meanings[] = "\a\b\f\n\r\t\v", digits[] = "0123456789abcdef";
     const char *letter = memchr(letters, text.bytes[*at], sizeof letters - 1), *digit;
@@ -140,9 +141,9 @@ static char read_escape(String text, size_t *at)
          next++)
         value = value * base + (size_t)(digit - digits);
     if (next == first)
-        return text.bytes[*at];
+        return strchr("'\"?\\", text.bytes[*at]) ? text.bytes[*at] : -1;
     *at = next - 1;
-    return (char)value;
+    return (uint8_t)value;
 }
 
 Expression *check_string(Parser *parser, Token token)
@@ -155,7 +156,12 @@ Expression *check_string(Parser *parser, Token token)
         bool is_escape = quoted.bytes[at] == '\\';
 
         at += is_escape;
-        text_append_character(&text, is_escape ? read_escape(quoted, &at) : quoted.bytes[at]);
+        int character = is_escape ? read_escape(quoted, &at) : (uint8_t)quoted.bytes[at];
+
+        if (character < 0)
+            parser_error(parser, token.location, "this string has the unknown escape '\\%c'",
+                         quoted.bytes[at]);
+        text_append_character(&text, (char)character);
     }
     expression->string = text_string(&text);
     expression->traits = TRAIT_VARIES;
@@ -206,6 +212,8 @@ bool check_readable(Parser *parser, const Expression *expression)
         fault = "a string can only be the format of debugPrintfEXT";
     else if (type->contents & CONTAINS_UNSIZED)
         fault = "an array without a size cannot be used as a whole";
+    else if (type_is_block(type_innermost(type)))
+        fault = "a block cannot be used as a whole, only its members";
     else if (expression->memory & MEMORY_QUALIFIER_WRITEONLY && !(type->contents & CONTAINS_OPAQUE))
         fault = "cannot read memory that is 'writeonly'";
     if (fault)
@@ -265,6 +273,8 @@ static const char *target_fault(Parser *parser, const Expression *target)
         return "an image or a sampler";
     if (target->type->contents & CONTAINS_UNSIZED)
         return "an array without a size";
+    if (type_is_block(type_innermost(target->type)))
+        return "a whole block";
     return target->memory & MEMORY_QUALIFIER_READONLY ? "memory that is 'readonly'" : NULL;
 }
 

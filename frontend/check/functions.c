@@ -48,7 +48,8 @@ static Signature check_signature(Parser *parser, const Prototype *prototype)
     Signature signature = {
         .result = head->full.type, .parameters = parameters, .parameter_count = list.count};
 
-    qualifiers_allow(parser, head->full.qualifiers, VALUE_QUALIFIERS, "a function's result");
+    qualifiers_allow(parser, head->full.qualifiers, VALUE_QUALIFIERS | restrict_if_reference(head->full.type),
+                     "a function's result");
     if (signature.result->contents & (CONTAINS_OPAQUE | CONTAINS_UNSIZED)) {
         parser_error(parser, head->location, "a function cannot return '%s'",
                      parser_type_name(parser, signature.result));

@@ -130,7 +130,8 @@ static const Type *operation_type(Parser *parser, Operator operation, Expression
         type = result_type(operation, (*left)->type, (*right)->type);
 
     if (type && (!is_assignment || type == left_type || type == &type_error)) {
-        if (check_arithmetic_type(parser, left_type, location, "an operand"))
+        /* glslc lets `+=` and its kin work on the narrow types of the storage extensions. */
+        if (!is_assignment && check_arithmetic_type(parser, left_type, location, "an operand"))
             check_arithmetic_type(parser, right_type, location, "an operand");
         return type;
     }
@@ -210,8 +211,6 @@ Expression *check_conditional(Parser *parser, Expression *condition, Expression 
         return expression_error(parser, location, "the two sides of '?:' are '%s' and '%s'", left_name,
                                 parser_type_name(parser, right_type));
     }
-    check_arithmetic_type(parser, left->type, location, "an operand");
-
     Expression *choice = expression_new(parser, EXPRESSION_CONDITIONAL, left->type, location);
 
     choice->condition = expression_adopt(parser, choice, condition);

@@ -23,6 +23,7 @@ typedef struct Statements {
 #define PACKING_QUALIFIERS QUALIFIER_RANGE(STD140, SCALAR)
 #define ORDER_QUALIFIERS QUALIFIER_RANGE(ROW_MAJOR, COLUMN_MAJOR)
 #define BINDING_QUALIFIERS QUALIFIER_RANGE(SET, BINDING)
+#define DERIVATIVE_QUALIFIERS QUALIFIER_RANGE(QUADS_KHR, LINEAR_NV)
 #define VALUE_QUALIFIERS QUALIFIER_RANGE(LOWP, NONUNIFORM)
 
 typedef struct Qualifiers {
@@ -250,6 +251,12 @@ void check_image_format(Parser *parser, const Object *image, const Qualifiers *q
 static inline bool qualifiers_have(const Qualifiers *qualifiers, Qualifier which)
 {
     return qualifiers->given >> which & 1;
+}
+
+/* Wherever a reference is kept, it may be `restrict`. */
+static inline uint64_t restrict_if_reference(const Type *type)
+{
+    return type_innermost(type)->kind == TYPE_REFERENCE ? QUALIFIER_BIT(RESTRICT) : 0;
 }
 
 /* 0 if it is not given. */

@@ -127,6 +127,11 @@ static void add_item(Parser *parser, Qualifiers *qualifiers, const LayoutItem *i
         parser_require(parser, item->location, GL_EXT_scalar_block_layout, "'scalar'");
     if (which == QUALIFIER_BUFFER_REFERENCE)
         parser_require(parser, item->location, GL_EXT_buffer_reference, "'buffer_reference'");
+    if (bit & DERIVATIVE_QUALIFIERS)
+        parser_require(parser, item->location,
+                       which < QUALIFIER_QUADS_NV ? GL_KHR_compute_shader_derivatives
+                                                  : GL_NV_compute_shader_derivatives,
+                       string_format(parser->arena, "'%s'", spellings[which]));
 
     /* A later item overrides an earlier one of its kind. */
     qualifiers->given &= ~(bit & PACKING_QUALIFIERS ? PACKING_QUALIFIERS
@@ -209,8 +214,7 @@ void check_default_precision(Parser *parser, Qualifier precision, const Type *ty
         parser_error(parser, location, "only 'float', 'int' and opaque types have a default precision");
 }
 
-/* In ES, only sampler2D and samplerCube start with one. */
-/* sampler2D and samplerCube, and their textures. */
+/* In ES, only sampler2D and samplerCube, and their textures, start with a precision. */
 static bool starts_as_lowp(Opaque opaque)
 {
     return (opaque.kind == OPAQUE_COMBINED || opaque.kind == OPAQUE_TEXTURE) &&

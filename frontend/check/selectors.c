@@ -26,8 +26,6 @@ static Expression *dereference(Parser *parser, Expression *reference, Location l
 {
     const Record *record = reference->type->record;
 
-    if (!check_readable(parser, reference))
-        return expression_invalid(parser, location);
     if (!record->members)
         return expression_error(parser, location, "the block '%s' is not defined yet",
                                 record->name->text.bytes);
@@ -60,7 +58,7 @@ static Expression *check_swizzle(Parser *parser, Expression *base, const Name *f
         return expression_error(parser, location, "the swizzle '%s' mixes xyzw, rgba and stpq", text.bytes);
     if (base->type->kind == TYPE_SCALAR && parser->language->is_es)
         return expression_error(parser, location, "GLSL ES cannot swizzle a scalar");
-    if (text.length > 1)
+    if (text.length > 1 && base->type->kind == TYPE_VECTOR)
         check_arithmetic_type(parser, base->type, location, "a swizzle");
 
     Expression *swizzle = select_part(parser, EXPRESSION_SWIZZLE,

@@ -131,9 +131,18 @@ static void set_axis_field(Parser *parser, const Qualifiers *qualifiers, Qualifi
     *has = true;
 }
 
+static void set_derivative_group(Parser *parser, DerivativeGroup group, Location location)
+{
+    if (parser->program->derivatives && parser->program->derivatives != group)
+        parser_error(parser, location, "derivatives cannot be grouped both in quads and linearly");
+    parser->program->derivatives = group;
+}
+
 void check_workgroup_layout(Parser *parser, const Qualifiers *qualifiers)
 {
-    qualifiers_allow(parser, qualifiers, QUALIFIER_BIT(IN) | QUALIFIER_RANGE(LOCAL_SIZE_X, LOCAL_SIZE_Z_ID),
+    qualifiers_allow(parser, qualifiers,
+                     QUALIFIER_BIT(IN) | DERIVATIVE_QUALIFIERS |
+                         QUALIFIER_RANGE(LOCAL_SIZE_X, LOCAL_SIZE_Z_ID),
                      "the workgroup's layout");
     for (unsigned i = 0; i < AXIS_COUNT; i++) {
         WorkgroupAxis *axis = &parser->axes[i];
@@ -141,6 +150,10 @@ void check_workgroup_layout(Parser *parser, const Qualifiers *qualifiers)
         set_axis_field(parser, qualifiers, QUALIFIER_LOCAL_SIZE_X + i, &axis->has_size, &axis->size);
         set_axis_field(parser, qualifiers, QUALIFIER_LOCAL_SIZE_X_ID + i, &axis->has_id, &axis->id);
     }
+    if (qualifiers->given & (QUALIFIER_BIT(QUADS_KHR) | QUALIFIER_BIT(QUADS_NV)))
+        set_derivative_group(parser, DERIVATIVES_QUADS, qualifiers->location);
+    if (qualifiers->given & (QUALIFIER_BIT(LINEAR_KHR) | QUALIFIER_BIT(LINEAR_NV)))
+        set_derivative_group(parser, DERIVATIVES_LINEAR, qualifiers->location);
     parser->workgroup_location = qualifiers->location;
 }
 
@@ -185,6 +198,21 @@ static void warn_of_unknown_names(Parser *parser)
     }
 }
 
+static void check_whole_quads(Parser *parser, uint64_t invocations)
+{
+    const Program *program = parser->program;
+    const uint32_t *size = program->workgroup_size;
+
+    if (program->derivatives == DERIVATIVES_QUADS && (size[0] % 2 || size[1] % 2))
+        parser_error(parser, parser->workgroup_location,
+                     "derivatives in quads need an even width and height, but the workgroup is %u x %u",
+                     size[0], size[1]);
+    if (program->derivatives == DERIVATIVES_LINEAR && invocations % 4)
+        parser_error(parser, parser->workgroup_location,
+                     "linear derivatives need a multiple of 4 invocations, but the workgroup has %u",
+                     (unsigned)invocations);
+}
+
 void specialization_finish(Parser *parser)
 {
     uint32_t *size = parser->program->workgroup_size, as_used[AXIS_COUNT];
@@ -205,5 +233,7 @@ void specialization_finish(Parser *parser)
         parser_error(parser, parser->workgroup_location,
                      "the workgroup is %u x %u x %u, but must have from 1 to %d invocations", size[0],
                      size[1], size[2], LIMIT_INVOCATIONS);
+    else
+        check_whole_quads(parser, invocations);
     warn_of_unknown_names(parser);
 }

@@ -116,6 +116,9 @@ Statements check_case(Parser *parser, Expression *label, Location location)
     }
     if (label && !check_integer_constant(parser, label, "a case label", &value))
         label = expression_invalid(parser, location);
+    else if (label && label->traits & TRAIT_SPECIALIZED)
+        label = expression_error(parser, label->location,
+                                 "a case label cannot depend on a specialization constant");
 
     Statements statement = statement_new(parser, STATEMENT_CASE, label, location);
 

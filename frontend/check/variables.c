@@ -48,7 +48,7 @@ static void check_uniform(Parser *parser, Object *object, const Declarator *decl
 
 static void check_shared(Parser *parser, const Object *object, const Qualifiers *qualifiers)
 {
-    uint64_t memory = QUALIFIER_RANGE(VOLATILE, NONPRIVATE);
+    uint64_t memory = QUALIFIER_RANGE(VOLATILE, NONPRIVATE) | restrict_if_reference(object->type);
 
     qualifiers_allow(parser, qualifiers, QUALIFIER_BIT(SHARED) | VALUE_QUALIFIERS | memory,
                      "a shared variable");
@@ -58,6 +58,14 @@ static void check_shared(Parser *parser, const Object *object, const Qualifiers 
         parser_error(parser, object->initializer->location,
                      "a shared variable can only be initialized by '{}'");
     parser->has_shared_variable = true;
+}
+
+static bool needs_constant_value(const Language *language, const Object *object)
+{
+    if (object->residence != RESIDENCE_GLOBAL)
+        return object->is_read_only && language->is_es;
+    return object->is_read_only ||
+           (language->is_es && !language_has(language, GL_EXT_shader_non_constant_global_initializers));
 }
 
 static void check_private(Parser *parser, const Object *object, const Qualifiers *qualifiers)
@@ -81,8 +89,7 @@ static void check_private(Parser *parser, const Object *object, const Qualifiers
     if (object->is_read_only && object->type->contents & CONTAINS_REFERENCE)
         parser_error(parser, object->location, "a reference cannot be 'const'");
     if (initializer && initializer->type->kind != TYPE_ERROR && !expression_is_constant(initializer) &&
-        (is_global ? object->is_read_only || parser->language->is_es
-                   : object->is_read_only && parser->language->is_es))
+        needs_constant_value(parser->language, object))
         parser_error(parser, initializer->location, "the value of '%s' must be a constant expression",
                      object->name->text.bytes);
 }
