@@ -130,6 +130,10 @@ static bool read_kernel(Loader *loader, String name, uint64_t address, Kernel *k
 static bool read_kernels(Loader *loader)
 {
     Elf64_Shdr section = elf_section_named(&loader->file, ".symtab");
+
+    if (!section.sh_size)
+        section = elf_section_named(&loader->file, ".dynsym"); /* a stripped object has only this */
+
     String symbols = elf_contents(&loader->file, section),
            names = elf_contents(&loader->file, elf_section(&loader->file, section.sh_link));
     VECTOR(Kernel) kernels = {0};
@@ -147,7 +151,7 @@ static bool read_kernels(Loader *loader)
     }
     loader->object->kernels = kernels.items;
     loader->object->kernel_count = kernels.count;
-    return kernels.count || refuse(loader, "the object has no kernel: no symbol of .symtab ends in .kd");
+    return kernels.count || refuse(loader, "the object has no kernel: no symbol ends in .kd");
 }
 
 static bool load(Loader *loader, String bytes)

@@ -20,8 +20,9 @@ enum {
     SANITIZE_ALL = (1 << 4) - 1,
 };
 
-/* By default the waves of a workgroup share this many steps equally, since they may all loop together. */
-enum { DEFAULT_GROUP_STEPS = 100000000 };
+/* By default the waves of a workgroup share this many steps equally, since they may all loop together.
+ * A sample can cost a thousand times as much as an addition, so the processor's time is bounded too. */
+enum { DEFAULT_GROUP_STEPS = 100000000, DEFAULT_GROUP_SECONDS = 25 };
 
 /* Zero is a valid choice for each. */
 typedef struct RunOptions {

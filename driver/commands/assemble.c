@@ -109,7 +109,7 @@ static Job read_settings(Invocation *invocation)
     Job job = {invocation, .sources.arena = invocation->arena};
 
     if (invocation->files.count != 1)
-        command_misused(invocation, "expected one input file");
+        command_misused(invocation, "expected one input file, or - for standard input");
     job.input = invocation->files.items[0];
     for (uint32_t i = 0; i < invocation->settings.count; i++) {
         const Setting *setting = &invocation->settings.items[i];

@@ -226,9 +226,19 @@ void waits_reach_barrier(Wave *wave)
 {
     Worker *worker = wave->worker;
 
-    for (uint32_t i = 0; i < MIN(wave->waits.log_count, LOG_CAPACITY); i++)
-        if (is_unfinished(wave, &wave->waits.log[i]))
-            VECTOR_PUSH(&worker->arena, &worker->unpublished.arriving, wave->waits.log[i]);
+    for (uint32_t i = 0; i < MIN(wave->waits.log_count, LOG_CAPACITY); i++) {
+        LoggedAccess *logged = &wave->waits.log[i];
+
+        if (!is_unfinished(wave, logged))
+            continue;
+        logged->lowest = UINT32_MAX;
+        logged->highest = 0;
+        FOR_EACH_LANE (lane, logged->access.lanes) {
+            logged->lowest = MIN(logged->lowest, logged->access.offsets[lane]);
+            logged->highest = MAX(logged->highest, logged->access.offsets[lane]);
+        }
+        VECTOR_PUSH(&worker->arena, &worker->unpublished.arriving, *logged);
+    }
     wave->waits.log_count = 0;
 }
 
@@ -242,13 +252,21 @@ void waits_pass_barrier(Worker *worker)
     unpublished->arriving.count = 0;
 }
 
+/* The lanes of `access` that touch an earlier one which starts between these offsets. */
+static LaneSet lanes_meeting(const MemoryAccess *access, const LoggedAccess *earlier, uint32_t lowest,
+                             uint32_t highest)
+{
+    return lanes_between(access->lanes, access->offsets, lowest - MIN(lowest, access->size - 1),
+                         highest + earlier->access.size - 1);
+}
+
 static void check_published(Wave *wave, const MemoryAccess *access, const LoggedAccess *earlier)
 {
+    if (!lanes_meeting(access, earlier, earlier->lowest, earlier->highest))
+        return;
     FOR_EACH_LANE (lane, earlier->access.lanes) {
         uint32_t start = earlier->access.offsets[lane];
-        LaneSet overlapping =
-            lanes_between(access->lanes, access->offsets, start - MIN(start, access->size - 1),
-                          start + earlier->access.size - 1);
+        LaneSet overlapping = lanes_meeting(access, earlier, start, start);
         Conflict conflict = {REPORT_WAIT, (int)trailing_zeros(overlapping),
                              access->space == SPACE_LDS
                                  ? "no wait came between this and the barrier"

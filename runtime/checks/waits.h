@@ -25,6 +25,7 @@ typedef struct LoggedAccess {
     const Step *step;
     uint64_t serial;
     uint32_t wave;
+    uint32_t lowest, highest; /* of its offsets, once it has come to a barrier */
     MemoryAccess access;
 } LoggedAccess;
 

@@ -5,9 +5,19 @@
 #include "runtime/emulator/wave.h"
 
 #include <inttypes.h>
+#include <time.h>
 
 /* A turn ends after this many steps, so a wave that spins on memory lets the others get on. */
 enum { TURN_STEPS = 8192 };
+
+/* Most workgroups end before the clock is first read. */
+enum { STEPS_BETWEEN_READINGS = 1 << 16 };
+
+typedef struct Stopwatch {
+    uint64_t unread_steps;
+    bool started;
+    time_t start;
+} Stopwatch;
 
 static inline Step *next_step(Wave *wave, Step *const *steps, uint32_t code_start)
 {
@@ -46,6 +56,20 @@ static void take_turn(Wave *wave)
         if (step->queues)
             waits_issue(wave, step);
     }
+}
+
+static void check_time(Wave *wave, Stopwatch *watch)
+{
+    struct timespec now;
+
+    if (watch->unread_steps < STEPS_BETWEEN_READINGS || wave->launch->dispatch->options.max_steps ||
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now) != 0)
+        return;
+    *watch = (Stopwatch){0, true, watch->started ? watch->start : now.tv_sec};
+    if (now.tv_sec - watch->start > DEFAULT_GROUP_SECONDS)
+        wave_fault(wave, REPORT_STEP_LIMIT, WHOLE_WAVE,
+                   "a workgroup has run for %d seconds without ending; with --max-steps, only steps count",
+                   DEFAULT_GROUP_SECONDS);
 }
 
 /* Barriers */
@@ -150,6 +174,7 @@ static void check_deadlock(Worker *worker)
 void workgroup_run(Worker *worker)
 {
     Launch *launch = worker->launch;
+    Stopwatch watch = {0};
 
     entry_start_group(worker);
     for (bool moved = true; moved;) {
@@ -158,7 +183,11 @@ void workgroup_run(Worker *worker)
         moved = false;
         for (Wave *wave = worker->waves; wave < worker->waves + launch->wave_count; wave++) {
             if (wave->state == WAVE_RUNNING) {
+                uint64_t steps_before = wave->step_count;
+
                 take_turn(wave);
+                watch.unread_steps += wave->step_count - steps_before;
+                check_time(wave, &watch);
                 moved = true;
             }
         }
