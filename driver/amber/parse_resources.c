@@ -91,6 +91,14 @@ static uint64_t parse_data(Reader *reader, AmberBuffer *buffer)
     return parse_values(reader, buffer, &opener);
 }
 
+static void parse_counted_data(Reader *reader, AmberBuffer *buffer)
+{
+    uint64_t count = parse_data(reader, buffer);
+
+    if (count != buffer->count)
+        reader_fail(reader, "the size is %" PRIu64 ", but the data has %" PRIu64, buffer->count, count);
+}
+
 static void parse_fill(Reader *reader, AmberBuffer *buffer)
 {
     const AmberType *type = &buffer->type;
@@ -231,8 +239,10 @@ void amber_parse_buffer(AmberParser *parser)
         amber_resize_buffer(parser, buffer, reader_count(reader, "the size", 0, UINT32_MAX));
         if (reader_accept(reader, "FILE"))
             parse_file(parser, buffer);
+        else if (reader_accept(reader, "DATA"))
+            parse_counted_data(reader, buffer);
         else if (!parse_generated_contents(reader, buffer))
-            reader_expected(reader, "FILL, SERIES_FROM or FILE");
+            reader_expected(reader, "DATA, FILL, SERIES_FROM or FILE");
     } else if (string_is(reader->next.text, "WIDTH")) {
         while (parse_shape_word(reader, &buffer->image))
             continue;
