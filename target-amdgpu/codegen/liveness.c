@@ -1,7 +1,8 @@
 /* Liveness, by walking from each use back to the definitions, one Value at a time.
  *
- * Most Values never leave their block and cost nothing here but a glance.
- * Cost: the size of the code plus the size of the live sets. */
+ * Most Values never leave their block and cost nothing here but a glance. The walk is made twice, to count
+ * the sets and then to fill them, which is quicker than letting thousands of them grow. Cost: the size of the
+ * code plus the size of the live sets. */
 #include "target-amdgpu/codegen/liveness.h"
 
 #include "support/bits.h"
@@ -23,19 +24,21 @@ typedef struct Trail {
     uint32_t mentions;
 } Trail;
 
-/* The latest Value that was found defined in, live into and live out of a block. */
+/* All that the walk needs of a block, in one graph. It is small, since a long-lived Value passes them all. */
 typedef struct Visit {
-    Value defined, in, out;
+    Value defined, in, out;   /* the latest that was found defined in, live into and live out of the block */
+    uint32_t in_end, out_end; /* of its sets so far, in Search.sets; from 0 while counting */
+    uint32_t first_predecessor; /* in Search.predecessors; the next block's ends the run */
 } Visit;
 
 typedef struct Search {
     MirFunction *function;
     Trail *trails;
     VECTOR(Mention) mentions;
-    Visit *visits;
-    Graph graph; /* of the Value that is being followed */
-    BlockList pending;
+    Visit *visits[GRAPH_COUNT];
+    BlockList predecessors, pending;
     uint32_t entries;
+    Value *sets; /* all of them, end to end; NULL while counting */
 } Search;
 
 static void mention(Search *search, Value value, uint32_t block, MentionKind kind)
@@ -80,54 +83,113 @@ static void note_results(Search *search, uint32_t block, const MirInstruction *i
         }
 }
 
-static inline void mark_live_in(Search *search, Value value, uint32_t block)
+static inline void mark_live_in(Search *search, Graph graph, Value value, uint32_t block)
 {
-    MirFunction *function = search->function;
+    Visit *visit = &search->visits[graph][block];
 
-    if (search->visits[block].in == value)
+    if (visit->in == value)
         return;
-    search->visits[block].in = value;
-    VECTOR_PUSH(function->arena, &function->liveness->blocks[block].in[search->graph], value);
-    VECTOR_PUSH(function->scratch, &search->pending, block);
+    visit->in = value;
+    if (search->sets)
+        search->sets[visit->in_end] = value;
+    visit->in_end++;
+    search->pending.items[search->pending.count++] = block;
 }
 
-static inline void mark_live_out(Search *search, Value value, uint32_t block)
+static inline void mark_live_out(Search *search, Graph graph, Value value, uint32_t block)
 {
-    MirFunction *function = search->function;
+    Visit *visit = &search->visits[graph][block];
 
-    if (search->visits[block].out == value)
+    if (visit->out == value)
         return;
-    search->visits[block].out = value;
-    VECTOR_PUSH(function->arena, &function->liveness->blocks[block].out[search->graph], value);
-    if (search->visits[block].defined != value)
-        mark_live_in(search, value, block);
+    visit->out = value;
+    if (search->sets)
+        search->sets[visit->out_end] = value;
+    visit->out_end++;
+    if (visit->defined != value)
+        mark_live_in(search, graph, value, block);
 }
 
 static void follow_value(Search *search, Value value)
 {
-    const MirFunction *function = search->function;
     const Trail *trail = &search->trails[value];
     const Mention *mentions = search->mentions.items;
+    Graph graph = bank_graph(search->function->values.items[value].bank);
+    Visit *visits = search->visits[graph];
 
-    search->graph = bank_graph(function->values.items[value].bank);
     if (trail->defined_in)
-        search->visits[trail->defined_in - 1].defined = value;
+        visits[trail->defined_in - 1].defined = value;
     for (uint32_t i = trail->mentions; i; i = mentions[i].next)
         if (mentions[i].kind == DEFINED)
-            search->visits[mentions[i].block].defined = value;
+            visits[mentions[i].block].defined = value;
     for (uint32_t i = trail->mentions; i; i = mentions[i].next) {
         if (mentions[i].kind == USED_ON_ENTRY)
-            mark_live_in(search, value, mentions[i].block);
+            mark_live_in(search, graph, value, mentions[i].block);
         else if (mentions[i].kind == USED_ON_EXIT)
-            mark_live_out(search, value, mentions[i].block);
+            mark_live_out(search, graph, value, mentions[i].block);
     }
     for (; search->pending.count; search->entries++) {
-        const BlockList *predecessors =
-            &function->blocks.items[VECTOR_POP(&search->pending)].predecessors[search->graph];
+        const Visit *visit = &visits[VECTOR_POP(&search->pending)];
+
+        for (uint32_t i = visit[0].first_predecessor; i < visit[1].first_predecessor; i++)
+            mark_live_out(search, graph, value, search->predecessors.items[i]);
+    }
+}
+
+static void follow_values(Search *search)
+{
+    const MirFunction *function = search->function;
+
+    search->entries = 0;
+    for (Value value = 1; value < function->values.count; value++) {
+        if (search->trails[value].mentions)
+            follow_value(search, value);
+        if (search->entries > LIMIT_LIVE_ENTRIES)
+            diagnose_fatal(
+                function->diagnostics, NO_LOCATION,
+                "too many values are live across too many branches: the limit on their product is %u",
+                LIMIT_LIVE_ENTRIES);
+    }
+}
+
+static void copy_graph(Search *search, Graph graph)
+{
+    const MirFunction *function = search->function;
+    Visit *visits = search->visits[graph] = ARENA_ARRAY(function->scratch, Visit, function->blocks.count + 1);
+
+    visits[0].first_predecessor = search->predecessors.count;
+    for (uint32_t block = 0; block < function->blocks.count; block++) {
+        const BlockList *predecessors = &function->blocks.items[block].predecessors[graph];
 
         for (uint32_t i = 0; i < predecessors->count; i++)
-            mark_live_out(search, value, predecessors->items[i]);
+            VECTOR_PUSH(function->scratch, &search->predecessors, predecessors->items[i]);
+        visits[block + 1].first_predecessor = search->predecessors.count;
     }
+}
+
+/* Gives each set its place, and readies the visits for the second walk. */
+static void make_room(Search *search)
+{
+    MirFunction *function = search->function;
+    uint32_t total = 0;
+
+    for (Graph graph = 0; graph < GRAPH_COUNT; graph++)
+        for (uint32_t block = 0; block < function->blocks.count; block++)
+            total += search->visits[graph][block].in_end + search->visits[graph][block].out_end;
+    search->sets = ARENA_UNSET_ARRAY(function->arena, Value, total);
+    total = 0;
+    for (uint32_t block = 0; block < function->blocks.count; block++)
+        for (Graph graph = 0; graph < GRAPH_COUNT; graph++) {
+            Visit *visit = &search->visits[graph][block];
+            BlockLiveness *sets = &function->liveness->blocks[block];
+            uint32_t in = visit->in_end, out = visit->out_end;
+
+            sets->in[graph] = (ValueList){.items = search->sets + total, .count = in, .capacity = in};
+            sets->out[graph] = (ValueList){.items = search->sets + total + in, .count = out, .capacity = out};
+            *visit = (Visit){
+                .in_end = total, .out_end = total + in, .first_predecessor = visit->first_predecessor};
+            total += in + out;
+        }
 }
 
 static void find_live_sets(MirFunction *function)
@@ -136,7 +198,9 @@ static void find_live_sets(MirFunction *function)
     Search search = {.function = function};
 
     search.trails = ARENA_ARRAY(function->scratch, Trail, function->values.count);
-    search.visits = ARENA_ARRAY(function->scratch, Visit, function->blocks.count);
+    VECTOR_RESERVE(function->scratch, &search.pending, function->blocks.count);
+    for (Graph graph = 0; graph < GRAPH_COUNT; graph++)
+        copy_graph(&search, graph);
     VECTOR_PUSH(function->scratch, &search.mentions, (Mention){0});
     for (uint32_t index = 0; index < function->blocks.count; index++) {
         const MirBlock *block = &function->blocks.items[index];
@@ -151,15 +215,9 @@ static void find_live_sets(MirFunction *function)
             note_results(&search, index, instruction);
         }
     }
-    for (Value value = 1; value < function->values.count; value++) {
-        if (search.trails[value].mentions)
-            follow_value(&search, value);
-        if (search.entries > LIMIT_LIVE_ENTRIES)
-            diagnose_fatal(
-                function->diagnostics, NO_LOCATION,
-                "too many values are live across too many branches: the limit on their product is %u",
-                LIMIT_LIVE_ENTRIES);
-    }
+    follow_values(&search);
+    make_room(&search);
+    follow_values(&search);
     arena_rewind(function->scratch, mark);
 }
 
