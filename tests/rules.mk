@@ -50,6 +50,7 @@ baseline: $(BUILD)/wavecc
 	sed '1,/^$$/d' $(BUILD)/report
 
 # `make fuzz FUZZER=compiler` runs tests/fuzz/compiler.c under libFuzzer, from seeds that are our own tests.
+# Instrumented code is some twenty times slower, so the 5 seconds that a bomb may take become 100.
 FUZZER ?= compiler
 FUZZ_SECONDS ?= 1200
 
@@ -62,5 +63,5 @@ fuzz: $(BUILD)/wavecc
 	$(MAKE) BUILD=build/fuzz CC=clang-22 SANITIZE=address,undefined CFLAGS='-O1 -g1 -fsanitize=fuzzer-no-link' \
 		build/fuzz/fuzzers/$(FUZZER)
 	tests/fuzz/seeds $< $(FUZZER) build/fuzz/corpus/$(FUZZER)
-	build/fuzz/fuzzers/$(FUZZER) -max_total_time=$(FUZZ_SECONDS) -timeout=20 -max_len=16384 \
+	build/fuzz/fuzzers/$(FUZZER) -max_total_time=$(FUZZ_SECONDS) -timeout=100 -max_len=16384 \
 		-artifact_prefix=build/fuzz/ build/fuzz/corpus/$(FUZZER)
