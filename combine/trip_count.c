@@ -169,10 +169,12 @@ static unsigned find_tests(TripCounter *counter, Test tests[MOST_TESTS])
     return count;
 }
 
-static void advance(TripCounter *counter)
+/* False if no counter moves: the tests then never end the loop. */
+static bool advance(TripCounter *counter)
 {
     const Dag *in = counter->rewrite->in;
     Refs next = dag_operands(in, counter->loop->repeat);
+    bool moves = false;
 
     counter->next.count = 0;
     for (uint32_t index = 0; index < counter->needed.count; index++) {
@@ -182,11 +184,12 @@ static void advance(TripCounter *counter)
     }
     counter->turn++;
     for (uint32_t index = 0; index < counter->needed.count; index++) {
-        Value value = counter->next.items[index];
+        Value value = counter->next.items[index], *parameter = &counter->values[counter->needed.items[index]];
 
-        counter->values[counter->needed.items[index]] =
-            (Value){value.bits, counter->turn, value.is_known, false};
+        moves |= value.bits != parameter->bits || value.is_known != parameter->is_known;
+        *parameter = (Value){value.bits, counter->turn, value.is_known, false};
     }
+    return moves;
 }
 
 uint32_t count_trips(TripCounter *counter, const RegionInfo *loop, uint32_t limit)
@@ -212,6 +215,7 @@ uint32_t count_trips(TripCounter *counter, const RegionInfo *loop, uint32_t limi
         }
         if (trips > limit || !(any_known || any_hope) || !counter->needed.count)
             return trips > limit && any_known ? limit + 1 : TRIPS_UNKNOWN;
-        advance(counter);
+        if (!advance(counter))
+            return TRIPS_UNKNOWN;
     }
 }
