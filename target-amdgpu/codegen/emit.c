@@ -131,6 +131,12 @@ static void encode(Emitter *emitter, Code *code)
 
     code_check(function, &code->instruction);
     emitter->instructions[index] = &code->instruction;
+
+    /* A branch is made anew after allocation, and has no figures of its own. Nor has a wait before it. */
+    if (index && !code->live_vgprs && !code->live_sgprs && code->instruction.opcode != S_ENDPGM) {
+        code->live_vgprs = emitter->emitted[index - 1].live_vgprs;
+        code->live_sgprs = emitter->emitted[index - 1].live_sgprs;
+    }
     emitter->emitted[index] = (EmittedInstruction){
         emitter->words.count * WORD_BYTES, code->instruction.location, code->live_vgprs, code->live_sgprs};
     VECTOR_RESERVE(function->arena, &emitter->words, emitter->words.count + MAX_INSTRUCTION_WORDS);
