@@ -478,7 +478,9 @@ static int yyreport_syntax_error(const yypcontext_t *context, Parser *parser)
 
     for (int i = 0; i < count; i++)
         takes[expected[i]] = true;
-    if (takes[YYSYMBOL_NUMBER]) {
+    if (takes[YYSYMBOL_RIGHT_BRACE] && yypcontext_token(context) == YYSYMBOL_YYEOF) {
+        text_append(&text, "'}'");
+    } else if (takes[YYSYMBOL_NUMBER]) {
         text_append(&text, takes[YYSYMBOL_IF] ? "a statement" : "an expression");
     } else if (takes[YYSYMBOL_TYPE]) {
         text_append(&text, takes[YYSYMBOL_PRECISION] ? "a declaration" : "a type");

@@ -15,6 +15,9 @@ typedef struct Builtin Builtin;
 /* NULL if no built-in function has the name, in any extension. This searches, so keep the answer. */
 const Builtin *builtin_find(String name);
 
+/* The name of each row in turn, and then NULL. This searches too. */
+const char *builtin_name(size_t index);
+
 /* A call whose overload is still to be chosen. */
 typedef struct BuiltinQuery {
     Arena *arena; /* for the signatures */

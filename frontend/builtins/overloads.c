@@ -1,16 +1,25 @@
 /* From rows to overloads: finding a name, filling in a row's patterns, and checking a call. */
 #include "frontend/builtins/rows.h"
 
-const Builtin *builtin_find(String name)
-{
 #define X(topic) topic##_builtins,
-    static const Builtin *const topics[] = {BUILTIN_TOPICS(X)};
+static const Builtin *const topics[] = {BUILTIN_TOPICS(X)};
 #undef X
 
+const Builtin *builtin_find(String name)
+{
     for (size_t topic = 0; topic < COUNT_OF(topics); topic++)
         for (const Builtin *row = topics[topic]; row->name; row++)
             if (row->name_length == name.length && memcmp(row->name, name.bytes, name.length) == 0)
                 return row;
+    return NULL;
+}
+
+const char *builtin_name(size_t index)
+{
+    for (size_t topic = 0; topic < COUNT_OF(topics); topic++)
+        for (const Builtin *row = topics[topic]; row->name; row++)
+            if (index-- == 0)
+                return row->name;
     return NULL;
 }
 

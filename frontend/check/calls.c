@@ -30,15 +30,14 @@ static void report_no_overload(Parser *parser, const Name *name, const BuiltinQu
         parser_error(parser, location, "the call '%s' fits several overloads equally well", call);
     else
         parser_error(parser, location, "no overload fits the call '%s'", call);
-    for (uint32_t i = 0; i < MIN(candidates->count, MOST_CANDIDATES_SHOWN) && candidates->items[i].function;
-         i++) {
+    for (uint32_t i = 0; i < MIN(candidates->count, MOST_CANDIDATES_SHOWN); i++) {
         const Signature *candidate = &candidates->items[i];
         const Type **types = ARENA_ARRAY(parser->arena, const Type *, candidate->parameter_count);
 
         for (uint32_t k = 0; k < candidate->parameter_count; k++)
             types[k] = candidate->parameters[k].type;
-        diagnose_note(parser->diagnostics, candidate->function->location, "there is '%s'",
-                      describe_call(parser, name, types, candidate->parameter_count));
+        diagnose_note(parser->diagnostics, candidate->function ? candidate->function->location : location,
+                      "there is '%s'", describe_call(parser, name, types, candidate->parameter_count));
     }
 }
 

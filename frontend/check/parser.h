@@ -185,6 +185,11 @@ void report_undeclared(Parser *parser, Name *name, Location location, const char
 
 /* predefined.c: NULL if the name is not one of the gl_ variables or constants. */
 Object *predefined_object(Parser *parser, Name *name, Location location);
+const char *predefined_name(size_t index); /* of each in turn, and then NULL */
+
+/* suggestions.c: each may add a note to the error before it. */
+void suggest_name(Parser *parser, const Name *written, Location location);
+void suggest_member(Parser *parser, const Name *written, const Record *record);
 
 /* expressions.c */
 Expression *expression_new(Parser *parser, ExpressionKind kind, const Type *type, Location location);

@@ -209,3 +209,13 @@ Object *predefined_object(Parser *parser, Name *name, Location location)
     }
     return NULL;
 }
+
+const char *predefined_name(size_t index)
+{
+    if (index < COUNT_OF(inputs))
+        return inputs[index].name;
+    index -= COUNT_OF(inputs);
+    return index < COUNT_OF(constants)    ? constants[index].name
+           : index == COUNT_OF(constants) ? "gl_WorkGroupSize"
+                                          : NULL;
+}

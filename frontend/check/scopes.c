@@ -114,7 +114,9 @@ void report_undeclared(Parser *parser, Name *name, Location location, const char
     /* The parser has read one token further. In `foo x;` that is a name. */
     if (parser->token.kind == TOKEN_IDENTIFIER && parser->token.location != location)
         what = "type";
-    if (!is_excused && !parser_blames_extension(parser, location, name))
+    if (!is_excused && !parser_blames_extension(parser, location, name)) {
         parser_error(parser, location, "%s '%s' is not declared", what, name->text.bytes);
+        suggest_name(parser, name, location);
+    }
     name->is_suspect = true;
 }

@@ -85,8 +85,13 @@ Expression *check_field(Parser *parser, Expression *base, Name *field, Location 
         return expression_member(parser, base, member, location);
     if (field->is_suspect && parser->diagnostics->error_count)
         return expression_invalid(parser, location);
-    return expression_error(parser, location, "'%s' has no member '%s'", parser_type_name(parser, type),
-                            field->text.bytes);
+    parser_error(parser, location, "'%s' has no member '%s'", parser_type_name(parser, type),
+                 field->text.bytes);
+    if (type->kind == TYPE_STRUCT)
+        suggest_member(parser, field, type->record);
+    else if (string_is(field->text, "length"))
+        diagnose_note(parser->diagnostics, location, "did you mean 'length()'?");
+    return expression_invalid(parser, location);
 }
 
 /* An array without a size that is not part of a block: its indices give it one. */

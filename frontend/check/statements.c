@@ -141,6 +141,9 @@ static void check_labels(Parser *parser, const Type *selector, Statement *body)
                 parser_error(parser, statement->location, "the switch already has a 'default'");
             has_default = true;
         } else if (statement->expression->type->kind != TYPE_ERROR) {
+            if (scalar_bits(statement->expression->type->scalar) > scalar_bits(selector->scalar))
+                parser_error(parser, statement->location, "this label is wider than the switch's '%s'",
+                             parser_type_name(parser, selector));
             statement->label &= low_mask(scalar_bits(selector->scalar));
             if ((*integer_map_slot(parser->arena, &seen, statement->label))++)
                 parser_error(parser, statement->location, "the switch already has this case");
@@ -148,15 +151,27 @@ static void check_labels(Parser *parser, const Type *selector, Statement *body)
     }
 }
 
+/* Variables without a value may be declared before the first label. They are moved out of the switch. */
+static Statements take_bare_declarations(Statements *body)
+{
+    Statements taken = {0};
+
+    while (body->first && body->first->kind == STATEMENT_DECLARE && !body->first->object->initializer) {
+        taken = (Statements){taken.first ? taken.first : body->first, body->first};
+        body->first = body->first->next;
+    }
+    return taken;
+}
+
 Statements check_switch(Parser *parser, Scope *scope, Expression *selector, Statements body,
                         Location location)
 {
     Statements statement = statement_new(parser, STATEMENT_SWITCH, selector, location);
-    const Statement *first = body.first;
+    Statements declarations = take_bare_declarations(&body);
 
     statement.first->mode = scope->parent->mode;
-    if (first && first->kind != STATEMENT_CASE)
-        parser_error(parser, first->location, "a switch must start with a label");
+    if (body.first && body.first->kind != STATEMENT_CASE)
+        parser_error(parser, body.first->location, "a switch must start with a label");
     if (check_readable(parser, selector)) {
         if (selector->type->kind != TYPE_SCALAR || !scalar_is_integer(selector->type->scalar))
             parser_error(parser, selector->location, "a switch needs an integer, not '%s'",
@@ -170,7 +185,7 @@ Statements check_switch(Parser *parser, Scope *scope, Expression *selector, Stat
     statement.first->body = body.first;
     statement.first->breakable = scope->breakable;
     scope_close(parser, scope);
-    return statement;
+    return statements_join(declarations, statement);
 }
 
 Statements check_jump(Parser *parser, StatementKind kind, Location location)

@@ -91,6 +91,26 @@ static void report_reserved(Parser *parser, Token token)
         parser_error(parser, token.location, "'%s' is a reserved word", word);
 }
 
+static bool is_keyword(Token token, int word)
+{
+    return token.kind == TOKEN_IDENTIFIER && token.name->keyword && token.name->keyword->token == word;
+}
+
+/* Two habits from C: `float sample` and `(float)x`. */
+static void explain_after_type(Parser *parser)
+{
+    Token token = parser->token;
+
+    if (!is_keyword(parser->previous, WORD_TYPE))
+        return;
+    if (is_keyword(token, WORD_QUALIFIER))
+        diagnose_note(parser->diagnostics, token.location, "'%s' is a qualifier, so it cannot be a name",
+                      token.name->text.bytes);
+    else if (token.kind == TOKEN_RIGHT_PAREN)
+        diagnose_note(parser->diagnostics, parser->previous.location, "GLSL has no casts; write %s(...)",
+                      parser->previous.name->text.bytes);
+}
+
 /* The grammar recovers at a `;` or a `}`, which must not be one inside braces that it never entered. */
 static void start_recovery(Parser *parser)
 {
@@ -126,6 +146,7 @@ void parser_syntax_error(Parser *parser, const char *expected, bool expects_type
             parser_error(parser, token.location, "expected %s before %s", expected, found);
         else
             parser_error(parser, token.location, "did not expect %s here", found);
+        explain_after_type(parser);
     }
 }
 

@@ -118,7 +118,7 @@ static Piece *construct(Generator *generator, const Form *form, MakePart *make_p
         parts = around(generator, "$0, $1", "join($0, $1)", parts);
         piece_add(generator, parts, make_part(generator, form_part(form, index), depth));
     }
-    return around(generator, FORMAT("%s($0)", form->name), "value($0)", parts);
+    return around(generator, FORMAT("%s($0)", form->name), "snapshot($0)", parts);
 }
 
 static Piece *make_literal(Generator *generator, const Form *form, unsigned depth)
@@ -416,7 +416,7 @@ Piece *make_procedure(Generator *generator)
         generator, scalar(U32),
         FORMAT("%s %s(%s) {\n$0$1$2return $3;\n}\n", procedure.result->name, procedure.name, glsl.bytes),
         FORMAT("%sstatic View %s_body(void) {\n$0$1$2return $3;\n}\n"
-               "static View %s(View v0, View v1, View v2) { %sView result = value(%s_body()); %sreturn "
+               "static View %s(View v0, View v1, View v2) { %sView result = snapshot(%s_body()); %sreturn "
                "result; }\n",
                cells.bytes, procedure.name, procedure.name, text_terminated(&before), procedure.name,
                text_terminated(&after)));
