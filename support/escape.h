@@ -23,7 +23,8 @@ typedef struct Escape {
     char message[512];
 } Escape;
 
-/* Calls `job`, and returns how it ended. Calls may nest. */
+/* Calls `job`, and returns how it ended. Calls may nest.
+ * A job runs in the C locale and the default floating-point modes, whatever the program around it has set. */
 Outcome escape_run(Escape *escape, void (*job)(void *context), void *context);
 
 /* These leave the innermost escape_run, which must exist. */

@@ -2,7 +2,6 @@
 #include "runtime/checks/profile.h"
 #include "runtime/emulator/wave.h"
 
-#include <fenv.h>
 #include <pthread.h>
 #include <sched.h>
 
@@ -164,14 +163,10 @@ static void run_groups(void *context)
 static void *run_worker(void *context)
 {
     Worker *worker = context;
-    fenv_t callers;
 
-    fegetenv(&callers);
-    fesetenv(FE_DFL_ENV);
     worker->escape.outcome = escape_run(&worker->escape, run_groups, worker);
     if (worker->escape.outcome == OUTCOME_OUT_OF_MEMORY)
         atomic_store(&worker->launch->last_group, 0);
-    fesetenv(&callers);
     return NULL;
 }
 

@@ -4,7 +4,6 @@
 
 #include "support/bits.h"
 
-#include <locale.h>
 #include <stdlib.h>
 
 static bool is_digit(char character)
@@ -205,13 +204,7 @@ bool lexeme_real(Lexeme lexeme, double *value)
     copy[lexeme.text.length] = '\0';
     if (!strpbrk(copy, strpbrk(copy, "xX") ? "pP" : ".eE"))
         return false;
-
-    locale_t plain = newlocale(LC_NUMERIC_MASK, "C", (locale_t)0);
-
-    if (!plain)
-        return false;
-    *value = strtod_l(copy, &end, plain);
-    freelocale(plain);
+    *value = strtod(copy, &end);
     return *end == '\0';
 }
 
