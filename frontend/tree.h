@@ -134,6 +134,7 @@ enum {
     TRAIT_SPECIALIZED = 2, /* it depends on a specialization constant */
     TRAIT_EFFECTS = 4,     /* it may write something */
     TRAIT_GUARDED = 8,     /* it is unsafe or costly to evaluate before control gets to it */
+    TRAIT_ROUNDED = 16,    /* it has a literal without a suffix that lost digits to become a float */
 };
 
 struct Expression {

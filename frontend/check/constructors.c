@@ -1,6 +1,16 @@
 /* Conversions, constructors and initializer lists. All three become EXPRESSION_CONSTRUCT. */
 #include "frontend/check/parser.h"
 
+/* glslc keeps all the digits of such a constant, against the specification, so its author may expect them. */
+static void warn_of_lost_digits(Parser *parser, const Expression *operand, const Type *type)
+{
+    if (type_is_basic(type) && type->scalar == SCALAR_DOUBLE && operand->type->scalar == SCALAR_FLOAT &&
+        expression_is_constant(operand) && operand->traits & TRAIT_ROUNDED)
+        diagnose_warning(parser->diagnostics, operand->location,
+                         "this constant is rounded to 'float' before it becomes 'double'; the suffix 'lf' "
+                         "keeps its digits");
+}
+
 /* The caller knows that the conversion is allowed. It is not written, so it does not count as nesting. */
 Expression *expression_convert(Parser *parser, Expression *operand, const Type *type)
 {
@@ -11,6 +21,8 @@ Expression *expression_convert(Parser *parser, Expression *operand, const Type *
         operand->type = type; /* much the commonest conversion */
         return operand;
     }
+    warn_of_lost_digits(parser, operand, type);
+
     Expression *conversion = expression_new(parser, EXPRESSION_CONSTRUCT, type, operand->location);
 
     conversion->arguments = ARENA_UNSET_ARRAY(parser->arena, Expression *, 1);
@@ -182,6 +194,8 @@ Expression *check_constructor(Parser *parser, const Type *type, Expressions argu
     if (fault)
         return expression_error(parser, location, "cannot construct '%s': %s", parser_type_name(parser, type),
                                 fault);
+    for (uint32_t i = 0; i < arguments.count; i++)
+        warn_of_lost_digits(parser, arguments.items[i], type);
     if (type->kind != TYPE_ARRAY && type->kind != TYPE_STRUCT)
         return construct(parser, type, arguments, location);
     check_arithmetic_type(parser, type, location, "constructing a value");

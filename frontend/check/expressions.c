@@ -123,7 +123,11 @@ Expression *check_number(Parser *parser, Token token)
              !language_has(parser->language, GL_ARB_gpu_shader_int64))
         parser_require(parser, token.location, GL_EXT_shader_explicit_arithmetic_types_int64,
                        "a 64-bit integer literal");
-    return expression_literal(parser, number.scalar, number.bits, token.location);
+
+    Expression *literal = expression_literal(parser, number.scalar, number.bits, token.location);
+
+    literal->traits = number.is_rounded ? TRAIT_ROUNDED : 0;
+    return literal;
 }
 
 /* `*at` is just past a backslash, and is left on the escape's last character. -1 if there is no such escape.

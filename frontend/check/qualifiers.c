@@ -197,11 +197,13 @@ FullType check_full_type(Parser *parser, const Qualifiers *qualifiers, const Typ
     return (FullType){qualifiers, type};
 }
 
+/* A texture shares its default precision with the sampler of its shape. */
 static uint64_t opaque_key(Opaque opaque)
 {
+    OpaqueKind kind = opaque.kind == OPAQUE_TEXTURE ? OPAQUE_COMBINED : opaque.kind;
     uint64_t flags = (uint64_t)opaque.is_array << 2 | (uint64_t)opaque.is_multisample << 1 | opaque.is_shadow;
 
-    return (uint64_t)opaque.kind << 24 | (uint64_t)opaque.shape << 16 | (uint64_t)opaque.texel << 8 | flags;
+    return (uint64_t)kind << 24 | (uint64_t)opaque.shape << 16 | (uint64_t)opaque.texel << 8 | flags;
 }
 
 void check_default_precision(Parser *parser, Qualifier precision, const Type *type, Location location)
