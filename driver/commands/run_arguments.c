@@ -193,6 +193,20 @@ static void pass_resource(Run *run, const Resource *resource)
     }
 }
 
+/* A buffer that the shader cannot reach is most likely a mistyped place. */
+static void warn_of_unreachable(const Run *run, const Binding *binding)
+{
+    if (run->invocation->compile.hide_warnings ||
+        host_choose_resource(run->loaded.metadata.interface, binding->set, binding->binding, KINDS_OF_BLOCK))
+        return;
+    for (uint32_t i = 0; i < run->pushed_addresses.count; i++)
+        if (run->pushed_addresses.items[i].memory == binding->memory)
+            return;
+    command_tell(string_from(
+        string_format(run->arena, "wavecc: warning: the shader declares nothing at set %u, binding %u\n",
+                      binding->set, binding->binding)));
+}
+
 static void pass_group_counts(Run *run)
 {
     for (unsigned axis = 0; axis < 3; axis++)
@@ -213,6 +227,8 @@ void run_bind_resources(Run *run)
         if (invocation->settings.items[i].option == OPTION_SAVE_LINKED)
             link_image(run, &invocation->settings.items[i]);
     bind_push_constants(run, interface);
+    for (uint32_t i = 0; i < run->launch.bindings.count; i++)
+        warn_of_unreachable(run, &run->launch.bindings.items[i]);
     problem = host_bind(run->arena, &run->device, run->loaded.object->target, interface, &run->launch,
                         &run->dispatch);
     if (problem)
