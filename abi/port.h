@@ -19,7 +19,6 @@ enum {
     PORT_APPEND = 0,
     PORT_SEND = 16,
     PORT_UNSET = 32, /* a load gives garbage that the uninit sanitizer follows: an unset variable's value */
-    PORT_BYTES = 48,
 };
 
 enum { PORT_MAX_WORDS = 1024 };

@@ -56,7 +56,7 @@ static inline Op access_family(Op op)
 Op access_of_size(Op family, uint32_t bytes);
 
 /* Images count as SPACE_GLOBAL, since a texel buffer can be bound as a storage buffer too. */
-typedef enum Space { SPACE_GLOBAL, SPACE_SHARED, SPACE_SCRATCH, SPACE_COUNT } Space;
+typedef enum Space { SPACE_GLOBAL, SPACE_SHARED, SPACE_SCRATCH } Space;
 
 /* The bytes from base + root + constant. Either Ref may be NO_REF. */
 typedef struct Access {

@@ -120,60 +120,16 @@ static void sweep(Analysis *analysis)
     }
 }
 
-/* Lanes go missing at a divergent IF, and from the start of a loop in which any may leave early, whether
- * for the loop's end or for one further out. They are all back at the END of the outermost region that
- * any of them waits at. */
-static void find_converged(const Dag *dag, const Divergence *divergence, Arena *arena)
-{
-    uint32_t *wait_depths = ARENA_UNSET_ARRAY(arena, uint32_t, dag->regions.count);
-    uint32_t waiting_depth = UINT32_MAX;
-    Region current = WHOLE_SHADER;
-
-    /* By region, the least depth that a divergent exit within it goes to. */
-    for (Region region = 0; region < dag->regions.count; region++)
-        wait_depths[region] = UINT32_MAX;
-    for (Ref ref = FIRST_REF; ref < dag_end(dag); ref++) {
-        if (dag_opens_region(dag, ref)) {
-            current = dag_node(dag, ref)->immediate;
-        } else if (dag_op(dag, ref) == OP_EXIT &&
-                   region_is_divergent(divergence, dag_node(dag, ref)->immediate)) {
-            wait_depths[current] = MIN(wait_depths[current], dag_region_of(dag, ref)->depth);
-        } else if (dag_op(dag, ref) == OP_END) {
-            Region parent = dag_region(dag, current)->parent;
-
-            wait_depths[parent] = MIN(wait_depths[parent], wait_depths[current]);
-            current = parent;
-        }
-    }
-    for (Ref ref = FIRST_REF; ref < dag_end(dag); ref++) {
-        Op op = dag_op(dag, ref);
-
-        if (op == OP_END && dag_region_of(dag, ref)->depth <= waiting_depth)
-            waiting_depth = UINT32_MAX;
-        divergence->converged[ref] = waiting_depth == UINT32_MAX;
-        if (op != OP_IF && op != OP_LOOP)
-            continue;
-
-        const RegionInfo *region = dag_region_of(dag, ref);
-        uint32_t depth = wait_depths[dag_node(dag, ref)->immediate];
-
-        if (op == OP_LOOP ? depth <= region->depth : is_divergent(divergence, ref))
-            waiting_depth = MIN(waiting_depth, MIN(depth, region->depth));
-    }
-}
-
 Divergence dag_analyze_divergence(const Dag *dag, Arena *arena)
 {
     Analysis analysis = {.dag = dag, .changed = true};
 
     analysis.result.cause = ARENA_ARRAY(arena, Ref, dag_end(dag));
     analysis.result.region_cause = ARENA_ARRAY(arena, Ref, dag->regions.count);
-    analysis.result.converged = ARENA_ARRAY(arena, bool, dag_end(dag));
     for (unsigned sweeps = 0; analysis.changed; sweeps++) {
         analysis.changed = false;
         analysis.give_up = sweeps >= MOST_SWEEPS;
         sweep(&analysis);
     }
-    find_converged(dag, &analysis.result, arena);
     return analysis.result;
 }

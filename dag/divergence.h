@@ -14,9 +14,6 @@ typedef struct Divergence {
      * the first must wait there; NO_REF if there is none. Lanes that leave for a region further out do not
      * count. A loop's parameters can be uniform all the same; its results are then not. */
     Ref *region_cause;
-
-    /* By node, whether every lane that the wave was launched with is active there. */
-    bool *converged;
 } Divergence;
 
 Divergence dag_analyze_divergence(const Dag *dag, Arena *arena);
@@ -38,13 +35,6 @@ static inline bool local_id_is_uniform(const Shader *shader, unsigned axis)
 
     return size[axis] == 1 ||
            (axis > 0 && size[0] * (axis == 2 ? size[1] : 1) % shader->target.wave_size == 0);
-}
-
-/* Whether all 32 or 64 lanes are active at the node. */
-static inline bool all_lanes_active(const Dag *dag, const Divergence *divergence, Ref ref)
-{
-    return divergence->converged[ref] &&
-           interface_invocations(&dag->shader->interface) % dag->shader->target.wave_size == 0;
 }
 
 #endif

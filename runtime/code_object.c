@@ -8,6 +8,7 @@
 #include "target-amdgpu/isa/target.h"
 
 enum { OS_ABI_AMDHSA = 64, MAX_IMAGE_BYTES = 256 << 20 };
+enum { RELOCATION_ABSOLUTE = 3, RELOCATION_RELATIVE = 13 }; /* R_AMDGPU_ABS64 and R_AMDGPU_RELATIVE64 */
 enum { ENTRY_ALIGNMENT = 256, PROPERTY_WAVE32 = 1 << 10, VGPR_UNITS_MASK = 0x3f };
 
 typedef struct StoredDescriptor {
@@ -72,6 +73,8 @@ static bool measure_image(Loader *loader)
         if (segment.p_vaddr < object->image.length || segment.p_filesz > segment.p_memsz ||
             elf_slice(loader->file.bytes, segment.p_offset, segment.p_filesz).length != segment.p_filesz)
             return refuse(loader, "a segment overlaps another, or lies outside the file");
+        if (!(segment.p_flags & PF_W))
+            object->data_start = (uint32_t)(segment.p_vaddr + segment.p_memsz);
         object->image.length = segment.p_vaddr + segment.p_memsz;
         if (segment.p_flags & PF_X) {
             object->code_start = (uint32_t)segment.p_vaddr;
@@ -81,7 +84,37 @@ static bool measure_image(Loader *loader)
     return true;
 }
 
-static void copy_image(Loader *loader)
+/* A linked object has these for pointers in its data, such as a table of functions. */
+static bool relocate(Loader *loader, char *image)
+{
+    const ElfFile *file = &loader->file;
+    Elf64_Shdr section = elf_section_named(file, ".rela.dyn");
+    String symbols = elf_contents(file, elf_section(file, section.sh_link));
+    Elf64_Rela entry;
+
+    for (uint64_t at = 0; elf_read(elf_contents(file, section), at, &entry, sizeof entry);
+         at += sizeof entry) {
+        unsigned type = ELF64_R_TYPE(entry.r_info);
+        Elf64_Sym symbol = {0};
+
+        if (type != RELOCATION_ABSOLUTE && type != RELOCATION_RELATIVE)
+            return refuse(loader, "not supported: a dynamic relocation other than a 64-bit address");
+        if (type == RELOCATION_ABSOLUTE &&
+            (!elf_read(symbols, ELF64_R_SYM(entry.r_info) * sizeof symbol, &symbol, sizeof symbol) ||
+             symbol.st_shndx == SHN_UNDEF))
+            return refuse(loader, "the object refers to a symbol that it does not define");
+
+        uint64_t address =
+            (symbol.st_shndx == SHN_ABS ? 0 : IMAGE_ADDRESS) + symbol.st_value + (uint64_t)entry.r_addend;
+
+        if (!elf_slice(loader->object->image, entry.r_offset, sizeof address).length)
+            return refuse(loader, "a relocation lies outside the object's segments");
+        memcpy(image + entry.r_offset, &address, sizeof address);
+    }
+    return true;
+}
+
+static bool copy_image(Loader *loader)
 {
     char *image = ARENA_ARRAY(loader->arena, char, loader->object->image.length + 1);
     Elf64_Phdr segment;
@@ -90,6 +123,7 @@ static void copy_image(Loader *loader)
         if (read_segment(loader, i, &segment) && segment.p_type == PT_LOAD)
             elf_read(loader->file.bytes, segment.p_offset, image + segment.p_vaddr, segment.p_filesz);
     loader->object->image.bytes = image;
+    return relocate(loader, image);
 }
 
 /* Kernels */
@@ -156,11 +190,8 @@ static bool read_kernels(Loader *loader)
 
 static bool load(Loader *loader, String bytes)
 {
-    if (!read_header(loader, bytes) || !measure_image(loader))
+    if (!read_header(loader, bytes) || !measure_image(loader) || !copy_image(loader))
         return false;
-    if (elf_section_named(&loader->file, ".rela.dyn").sh_size)
-        return refuse(loader, "not supported: an object with dynamic relocations");
-    copy_image(loader);
 
     String metadata = elf_metadata(&loader->file);
 

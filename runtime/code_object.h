@@ -8,6 +8,9 @@
 
 typedef struct Target Target;
 
+/* An object is loaded high, where an address that was not sign-extended misses it. */
+#define IMAGE_ADDRESS UINT64_C(0xffff800100000000)
+
 /* A kernel descriptor, as the dispatcher reads it. */
 typedef struct Kernel {
     const char *name;
@@ -25,6 +28,7 @@ typedef struct CodeObject {
     uint32_t kernel_count;
     String image; /* the LOAD segments, laid out by address */
     uint32_t code_start, code_end;
+    uint32_t data_start; /* from here on it is writable, and each dispatch has a copy */
     const struct LineTable *lines;
 } CodeObject;
 

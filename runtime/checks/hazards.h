@@ -36,6 +36,7 @@ typedef struct Hazards {
     const Step *clause, *first_in_clause;
     uint32_t clause_left;
     bool has_accessed_memory;
+    const Step *release; /* the message that gave up the VGPRs */
 } Hazards;
 
 void hazards_start(Wave *wave);

@@ -3,19 +3,10 @@
  * Each granule of memory remembers its last plain write, and two each of its plain reads and its atomics: the
  * latest, and the one least likely to be ordered before what comes. A new access is compared with those by
  * the program's synchronization and not by the order of execution, so a race shows whichever side ran first.
- *
- * One access is ordered before another by program order within an invocation, by a barrier within a
- * workgroup, by a subgroup barrier within a wave, and by an atomic that reads a location after another wrote
- * it. For the last, locations are hashed to 64 channels and every atomic is taken to release and acquire, so
- * a race that hides behind atomics can be missed, but none is made up. */
-#include "runtime/checks/race.h"
+ */
+#include "runtime/checks/race_state.h"
 
-enum { INVOCATION_BITS = 10, SITE_BITS = 18, CHANNEL_BITS = 6, WORD_SHIFT = 2 };
-
-/* An access, packed from the top: time, site, invocation. 0 is none. */
-typedef uint64_t Stamp;
-
-typedef enum Role { ROLE_WRITE, ROLE_READ, ROLE_ATOMIC, ROLE_COUNT } Role;
+enum { WORD_SHIFT = 2 };
 
 /* Granules start as dwords, and shrink when an access needs it. A role's stamps are made when first needed.
  */
@@ -23,189 +14,6 @@ typedef struct RacePage {
     Stamp *stamps[ROLE_COUNT];
     uint8_t splits; /* how many times the granules were halved */
 } RacePage;
-
-typedef struct Site {
-    CodePlace place;
-    AccessKind kind;
-} Site;
-
-/* What an invocation's latest atomic write made known, and on which channels. */
-typedef struct Release {
-    uint64_t time, barrier_time, subgroup_time, channels;
-    uint32_t invocation;
-} Release;
-
-/* What an invocation has learned through atomics: the releases before `time`, on these channels. */
-typedef struct Acquired {
-    uint64_t time, channels;
-} Acquired;
-
-typedef struct GroupRecord {
-    uint64_t start_time;
-    uint32_t first_release;
-} GroupRecord;
-
-typedef struct Races {
-    uint64_t now; /* ticks at each synchronization */
-    uint64_t group_time, barrier_time, subgroup_times[MAX_WORKGROUP_SIZE / ROW_LANES];
-    bool announced[MAX_WORKGROUP_SIZE / ROW_LANES];
-    RacePage *lds_pages;
-    VECTOR(Site) sites;
-    IntegerMap site_numbers;
-
-    VECTOR(GroupRecord) groups;
-    VECTOR(Release) releases;
-    bool has_atomics;                        /* in this group; else the next two are zero */
-    uint32_t release_of[MAX_WORKGROUP_SIZE]; /* one more than its index in `releases` */
-    Acquired acquired[MAX_WORKGROUP_SIZE];
-    uint64_t forwarded[1 << CHANNEL_BITS]; /* what each channel's writers had acquired */
-} Races;
-
-/* The access being checked. Times are held as the least stamp of that time. */
-typedef struct Probe {
-    Wave *wave;
-    Races *races;
-    const MemoryAccess *access;
-    Role role;
-    Stamp earliest; /* before this, stamps are empty or of another group's LDS */
-    Stamp group, barrier, subgroup_barrier;
-    Stamp stamp;
-} Probe;
-
-static Stamp stamp_at(uint64_t time)
-{
-    return time << (SITE_BITS + INVOCATION_BITS);
-}
-
-static uint64_t time_of(Stamp stamp)
-{
-    return stamp >> (SITE_BITS + INVOCATION_BITS);
-}
-
-static uint32_t invocation_of(Stamp stamp)
-{
-    return (uint32_t)(stamp & low_mask(INVOCATION_BITS));
-}
-
-static const Site *site_of(const Races *races, Stamp stamp)
-{
-    return &races->sites.items[stamp >> INVOCATION_BITS & low_mask(SITE_BITS)];
-}
-
-/* Synchronization */
-
-void race_start_group(Worker *worker)
-{
-    Races *races = worker->races;
-
-    if (!races) {
-        races = worker->races = ARENA_NEW(&worker->arena, Races);
-        races->lds_pages =
-            ARENA_ARRAY(&worker->arena, RacePage, divide_up(worker->launch->lds_bytes, PAGE_BYTES));
-    }
-    if (races->has_atomics) {
-        memset(races->release_of, 0, sizeof races->release_of);
-        memset(races->acquired, 0, sizeof races->acquired);
-        races->has_atomics = false;
-    }
-    races->group_time = races->barrier_time = ++races->now;
-    VECTOR_PUSH(&worker->arena, &races->groups, (GroupRecord){races->now, races->releases.count});
-}
-
-static void pool_acquired(Races *races, uint32_t first, uint32_t count)
-{
-    Acquired pooled = {0};
-
-    for (uint32_t i = first; races->has_atomics && i < first + count; i++)
-        pooled = (Acquired){MAX(pooled.time, races->acquired[i].time),
-                            pooled.channels | races->acquired[i].channels};
-    for (uint32_t i = first; pooled.channels && i < first + count; i++)
-        races->acquired[i] = pooled;
-}
-
-void race_barrier(Worker *worker)
-{
-    worker->races->barrier_time = ++worker->races->now;
-    pool_acquired(worker->races, 0, worker->launch->group_size);
-}
-
-void race_subgroup_barrier(Wave *wave)
-{
-    Races *races = wave->worker->races;
-
-    races->subgroup_times[wave->index] = ++races->now;
-    pool_acquired(races, wave->index * wave->size, wave->size);
-}
-
-void race_announce_atomic(Wave *wave)
-{
-    wave->worker->races->announced[wave->index] = true;
-}
-
-static void synchronize(const Probe *probe, uint64_t address)
-{
-    Races *races = probe->races;
-    unsigned channel = (unsigned)(hash_mix(0, address) >> (64 - CHANNEL_BITS));
-    Acquired *acquired = &races->acquired[invocation_of(probe->stamp)];
-    uint32_t *index = &races->release_of[invocation_of(probe->stamp)];
-
-    races->has_atomics = true;
-    races->now++;
-    if (probe->wave->step->instruction.dst[0].kind != OPERAND_NONE)
-        *acquired =
-            (Acquired){races->now, acquired->channels | only_lane(channel) | races->forwarded[channel]};
-    if (probe->access->kind == ACCESS_LOAD)
-        return;
-    if (!*index) {
-        VECTOR_PUSH(&probe->wave->worker->arena, &races->releases, (Release){0});
-        *index = races->releases.count;
-    }
-
-    Release *release = &races->releases.items[*index - 1];
-
-    *release = (Release){races->now, races->barrier_time, races->subgroup_times[probe->wave->index],
-                         release->channels | only_lane(channel), invocation_of(probe->stamp)};
-    races->forwarded[channel] |= acquired->channels;
-}
-
-/* Order */
-
-static uint32_t group_at(const Races *races, uint64_t time)
-{
-    uint32_t low = 0, high = races->groups.count;
-
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-
-        *(races->groups.items[middle].start_time <= time ? &low : &high) = middle;
-    }
-    return low;
-}
-
-static bool is_ordered_by_atomics(const Probe *probe, Stamp earlier)
-{
-    const Races *races = probe->races;
-    Acquired acquired = races->acquired[invocation_of(probe->stamp)];
-    uint64_t time = time_of(earlier);
-    uint32_t invocation = invocation_of(earlier), wave_size = probe->wave->size;
-
-    if (acquired.time <= time)
-        return false;
-
-    uint32_t group = group_at(races, time);
-    uint32_t end = group + 1 < races->groups.count ? races->groups.items[group + 1].first_release
-                                                   : races->releases.count;
-
-    for (uint32_t i = races->groups.items[group].first_release; i < end; i++) {
-        const Release *release = &races->releases.items[i];
-
-        if (release->channels & acquired.channels &&
-            (time < release->barrier_time || (release->invocation == invocation && time < release->time) ||
-             (release->invocation / wave_size == invocation / wave_size && time < release->subgroup_time)))
-            return true;
-    }
-    return false;
-}
 
 /* What it would take to order an earlier access before this one, leaving atomics aside. */
 typedef enum Distance { ORDERED, OTHER_LANE, OTHER_WAVE, OTHER_GROUP } Distance;
@@ -231,7 +39,7 @@ static void report_race(const Probe *probe, Stamp earlier, uint32_t offset)
     Conflict conflict = {REPORT_RACE,
                          (int)(invocation_of(probe->stamp) % wave->size),
                          "this is the other access",
-                         {site->place, group_at(probe->races, time_of(earlier)), other / wave->size,
+                         {site->place, race_group_at(probe->races, time_of(earlier)), other / wave->size,
                           (int)(other % wave->size)}};
 
     if (findings_is_new(wave, &conflict))
@@ -247,7 +55,7 @@ __attribute__((noinline)) static void examine(Probe probe, Stamp earlier, uint32
 {
     bool both_read = probe.access->kind == ACCESS_LOAD && site_of(probe.races, earlier)->kind == ACCESS_LOAD;
 
-    if (!both_read && !is_ordered_by_atomics(&probe, earlier))
+    if (!both_read && !race_is_ordered_by_atomics(&probe, earlier))
         report_race(&probe, earlier, offset);
 }
 
@@ -390,6 +198,17 @@ static void check_lanes(Probe *probe, RacePage *pages, LaneSet lanes, uint64_t s
         touch(probe, pages, lanes, at, unit);
 }
 
+/* Of LDS if there is no region. */
+static RacePage *pages_of(Wave *wave, Region *region)
+{
+    RacePage **pages = region ? &region->race_pages : &wave->worker->races->lds_pages;
+
+    if (!*pages)
+        *pages = ARENA_ARRAY(&wave->worker->arena, RacePage,
+                             divide_up(region ? region->memory.size : wave->launch->lds_bytes, PAGE_BYTES));
+    return *pages;
+}
+
 void race_access(Wave *wave, const MemoryAccess *access)
 {
     Races *races = wave->worker->races;
@@ -411,11 +230,8 @@ void race_access(Wave *wave, const MemoryAccess *access)
     races->announced[wave->index] = false;
     if (region && region->memory.read_only && access->kind == ACCESS_LOAD)
         return;
-    if (region && !region->race_pages)
-        region->race_pages =
-            ARENA_ARRAY(&wave->worker->arena, RacePage, divide_up(region->memory.size, PAGE_BYTES));
 
-    RacePage *pages = region ? region->race_pages : races->lds_pages;
+    RacePage *pages = pages_of(wave, region);
     uint64_t site = site_number(wave, access->kind);
 
     if (!is_atomic) {
@@ -425,6 +241,6 @@ void race_access(Wave *wave, const MemoryAccess *access)
     FOR_EACH_LANE (lane, access->lanes) {
         check_lanes(&probe, pages, only_lane(lane), site);
         probe.stamp += lane;
-        synchronize(&probe, (region ? region->memory.address : 0) + access->offsets[lane]);
+        race_synchronize(&probe, (region ? region->memory.address : 0) + access->offsets[lane]);
     }
 }

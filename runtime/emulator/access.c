@@ -33,8 +33,8 @@ static Region *nearest_region(const Launch *launch, uint64_t address)
 
     if (index >= 0)
         return &launch->regions[index];
-    for (Region *own = launch->own_regions; own < launch->own_regions + OWN_REGION_COUNT; own++)
-        if (own->memory.address >> 32 == address >> 32)
+    for (Region *own = launch->own_regions + OWN_REGION_COUNT; own-- != launch->own_regions;)
+        if (own->memory.address >> 32 == address >> 32 && own->memory.address <= address)
             return own;
     return NULL;
 }

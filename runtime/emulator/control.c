@@ -203,7 +203,8 @@ static void move_relative(Wave *wave, const Step *step)
     wave_write(wave, &to, wave_read(wave, &from));
 }
 
-static Handler *handler_of(Opcode opcode)
+/* On the registers and memory, that is. The checks see some of these. */
+static bool has_no_effect(Opcode opcode)
 {
     switch (opcode) {
     case S_NOP:
@@ -222,7 +223,14 @@ static Handler *handler_of(Opcode opcode)
     case S_SETPRIO_INC_WG:
     case S_SET_INST_PREFETCH_DISTANCE:
     case S_ICACHE_INV:
-    case S_VERSION: return do_nothing;
+    case S_VERSION: return true;
+    default: return opcode_accesses(opcode, MEMORY_CACHE);
+    }
+}
+
+static Handler *handler_of(Opcode opcode)
+{
+    switch (opcode) {
     case S_SETPC_B64:
     case S_SWAPPC_B64:
     case S_ADD_PC_I64: return jump_to_register;
@@ -252,7 +260,7 @@ static Handler *handler_of(Opcode opcode)
     case S_MOVRELD_B64: return move_relative;
     default: break;
     }
-    if (opcode_accesses(opcode, MEMORY_CACHE))
+    if (has_no_effect(opcode))
         return do_nothing;
     return opcode_is(opcode, ISA_BRANCHES) ? branch : NULL;
 }

@@ -13,6 +13,9 @@ enum {
 };
 enum { MAX_GROUPS_IN_Y_AND_Z = 1 << 16, SCRATCH_ENABLED = 1, INITIALIZED_SGPRS_NEEDED = 16 };
 
+/* A kernel that recurses or calls through a pointer cannot know its stack, and leaves that to the runtime. */
+enum { USES_DYNAMIC_STACK = 1 << 11, DYNAMIC_STACK_BYTES = 16 << 10 };
+
 /* Threads take this many groups at once at most, so that neighbours rarely write to one cache line. */
 enum { LARGEST_BATCH = 32 };
 
@@ -24,6 +27,14 @@ typedef struct Packet {
     uint32_t grid_size[3], scratch_bytes, lds_bytes;
     uint64_t kernel, arguments, reserved1, signal;
 } Packet;
+
+static uint64_t scratch_per_lane(const Kernel *kernel)
+{
+    if (!(kernel->resources2 & SCRATCH_ENABLED))
+        return 0;
+    return (uint64_t)kernel->scratch_bytes +
+           (kernel->properties & USES_DYNAMIC_STACK ? DYNAMIC_STACK_BYTES : 0);
+}
 
 /* NULL if nothing is wrong. */
 static const char *launch_fault(Arena *arena, const Dispatch *dispatch)
@@ -41,7 +52,7 @@ static const char *launch_fault(Arena *arena, const Dispatch *dispatch)
     if (lds_bytes > target->max_lds_bytes)
         return string_format(arena, "%s has at most %u bytes of LDS for a workgroup", target->name,
                              target->max_lds_bytes);
-    if (align_up(size, kernel->wave_size) * kernel->scratch_bytes > MAX_GROUP_SCRATCH)
+    if (align_up(size, kernel->wave_size) * scratch_per_lane(kernel) > MAX_GROUP_SCRATCH)
         return "a workgroup's scratch passes the emulator's limit of 256 MiB";
     if (MAX(kernel->argument_bytes, dispatch->arguments.length) > MAX_ARGUMENT_BYTES)
         return "the kernel's arguments pass the emulator's limit of 1 MiB";
@@ -91,9 +102,19 @@ static Allocation own_packet(Arena *arena, const Launch *launch)
                         true};
 }
 
+/* It starts at an aligned address, since atomics are checked by their offset. */
+static Allocation own_data(Arena *arena, const CodeObject *object)
+{
+    size_t start = MIN(align_up(object->data_start, sizeof(uint64_t)), object->image.length);
+    size_t size = object->image.length - start;
+
+    return (Allocation){"variables", IMAGE_ADDRESS + start, size,
+                        arena_copy(arena, object->image.bytes + start, size), false};
+}
+
 static void add_regions(Arena *arena, Launch *launch)
 {
-    String image = launch->dispatch->object->image;
+    Allocation data = own_data(arena, launch->dispatch->object);
     uint32_t count = launch->device->allocations.count;
 
     launch->regions = ARENA_ARRAY(arena, Region, count + OWN_REGION_COUNT);
@@ -103,7 +124,9 @@ static void add_regions(Arena *arena, Launch *launch)
     launch->own_regions[REGION_ARGUMENTS].memory = own_arguments(arena, launch->dispatch);
     launch->own_regions[REGION_PACKET].memory = own_packet(arena, launch);
     launch->own_regions[REGION_IMAGE].memory =
-        (Allocation){"code object", IMAGE_ADDRESS, image.length, (uint8_t *)image.bytes, true};
+        (Allocation){"code object", IMAGE_ADDRESS, data.address - IMAGE_ADDRESS,
+                     (uint8_t *)launch->dispatch->object->image.bytes, true};
+    region_start(arena, &launch->own_regions[REGION_DATA], &data);
 }
 
 static Launch *new_launch(Arena *arena, const Device *device, const Dispatch *dispatch)
@@ -118,7 +141,7 @@ static Launch *new_launch(Arena *arena, const Device *device, const Dispatch *di
     launch->group_size = dispatch->group_size[0] * dispatch->group_size[1] * dispatch->group_size[2];
     launch->wave_count = (uint32_t)divide_up(launch->group_size, launch->wave_size);
     launch->lds_bytes = kernel->lds_bytes + dispatch->dynamic_lds_bytes;
-    launch->scratch_bytes = kernel->resources2 & SCRATCH_ENABLED ? kernel->scratch_bytes : 0;
+    launch->scratch_bytes = (uint32_t)scratch_per_lane(kernel);
     launch->group_count = (uint64_t)dispatch->groups[0] * dispatch->groups[1] * dispatch->groups[2];
     launch->max_steps = dispatch->options.max_steps;
     if (!launch->max_steps)

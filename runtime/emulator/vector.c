@@ -24,15 +24,19 @@ typedef struct Pass {
     bool is_usual_mode;    /* round to nearest, and keep denormals */
 } Pass;
 
-enum { FLOAT_MODE_BITS = 0xff, USUAL_FLOAT_MODE = 0xf0, HALF_INFINITY = 0x7c00 };
+enum { FLOAT_MODE_BITS = 0xff, USUAL_FLOAT_MODE = 0xf0, HALF_INFINITY = 0x7c00, BFLOAT_INFINITY = 0x7f80 };
 
 static inline bool has_usual_mode(const Wave *wave, const VectorPlan *plan)
 {
     return !plan->has_floats || (wave->mode & FLOAT_MODE_BITS) == USUAL_FLOAT_MODE;
 }
 
-static unsigned denormal_mode(const Pass *pass, const Part *part, unsigned bits)
+static unsigned denormal_mode(const Pass *pass, const Part *part, const Field *field)
 {
+    unsigned bits = field->bits;
+
+    if (field->is_bfloat)
+        return KEEP_INPUT_DENORMALS | KEEP_OUTPUT_DENORMALS;
     if (bits == 32 && part->operation->flags & OPERATION_FLUSHES)
         return 0;
     return wave_mode_field(pass->wave, bits == 32 ? MODE_DENORMAL_SINGLE : MODE_DENORMAL_DOUBLE);
@@ -40,6 +44,8 @@ static unsigned denormal_mode(const Pass *pass, const Part *part, unsigned bits)
 
 static Rounding rounding_mode(const Pass *pass, const Part *part)
 {
+    if (part->destination.is_bfloat)
+        return ROUND_NEAREST_EVEN;
     if (part->operation->flags & (OPERATION_NEAREST | OPERATION_TRUNCATES))
         return part->operation->flags & OPERATION_NEAREST ? ROUND_NEAREST_EVEN : ROUND_TOWARD_ZERO;
     return wave_mode_field(pass->wave, part->destination.bits == 32 ? MODE_ROUND_SINGLE : MODE_ROUND_DOUBLE);
@@ -119,7 +125,10 @@ static const void *widen(const Field *field, Row *restrict row)
 {
     if (field->bits == 64)
         return row->wide;
-    if (field->bits == 16 && lane_type_is_float(field->type))
+    if (field->is_bfloat)
+        FOR_EACH_ROW_LANE (lane)
+            row->narrow[lane] <<= 16;
+    else if (field->bits == 16 && lane_type_is_float(field->type))
         FOR_EACH_ROW_LANE (lane)
             row->narrow[lane] = float_to_bits(half_to_float((uint16_t)row->narrow[lane]));
     if (field->bits == 16 && field->type == LANE_I32)
@@ -165,7 +174,7 @@ static const void *fetch(const Pass *pass, const Part *part, const Field *field,
         return fetch_plain(pass->wave, field, pass->first_lane, row->narrow);
 
     read_field(pass, field, field == part->sources && pass->step->instruction.dpp.kind != DPP_NONE, row);
-    if (lane_type_is_float(field->type) && !(denormal_mode(pass, part, field->bits) & KEEP_INPUT_DENORMALS))
+    if (lane_type_is_float(field->type) && !(denormal_mode(pass, part, field) & KEEP_INPUT_DENORMALS))
         flush_denormals(row, field->bits);
     return widen(field, row);
 }
@@ -199,15 +208,32 @@ static double modify(double value, const Instruction *instruction)
     return value;
 }
 
-static void narrow_to_half(const Pass *pass, Rounding rounding, Row *restrict row)
+/* Rounds to nearest, once. */
+static uint16_t bfloat_from_double(double value)
 {
+    enum { FRACTION_BITS = 7, LEAST_EXPONENT = -126 };
+
+    if (isfinite(value) && value != 0) {
+        int unit = MAX(ilogb(value), LEAST_EXPONENT) - FRACTION_BITS;
+
+        value = ldexp(nearbyint(ldexp(value, -unit)), unit);
+    }
+    return (uint16_t)(float_to_bits((float)value) >> 16);
+}
+
+static void narrow_to_half(const Pass *pass, const Part *part, Row *restrict row)
+{
+    Rounding rounding = rounding_mode(pass, part);
+    bool is_bfloat = part->destination.is_bfloat;
     bool saturates = pass->wave->mode & MODE_HALF_SATURATES;
 
     FOR_EACH_LANE (lane, pass->written) {
         double value = double_from_bits(row->wide[lane]);
-        uint32_t half = half_from_double(value, rounding);
+        uint32_t half = is_bfloat ? bfloat_from_double(value) : half_from_double(value, rounding);
 
-        row->narrow[lane] = half - (saturates && (half & 0x7fff) == HALF_INFINITY && isfinite(value));
+        row->narrow[lane] =
+            half - (saturates && (half & 0x7fff) == (is_bfloat ? BFLOAT_INFINITY : HALF_INFINITY) &&
+                    isfinite(value));
     }
 }
 
@@ -231,9 +257,10 @@ static void narrow_float(const Pass *pass, const Part *part, Row *restrict row)
             FOR_EACH_ROW_LANE (lane)
                 row->narrow[lane] = float_to_bits((float)double_from_bits(row->wide[lane]));
         else if (bits == 16)
-            narrow_to_half(pass, rounding_mode(pass, part), row);
+            narrow_to_half(pass, part, row);
     }
-    if (instruction->scale != SCALE_NONE || !(denormal_mode(pass, part, bits) & KEEP_OUTPUT_DENORMALS))
+    if ((instruction->scale != SCALE_NONE && !part->destination.is_bfloat) ||
+        !(denormal_mode(pass, part, &part->destination) & KEEP_OUTPUT_DENORMALS))
         flush_denormals(row, bits);
 }
 

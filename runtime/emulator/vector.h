@@ -11,9 +11,10 @@
 /* The bits of an operand that hold one value for each lane. */
 typedef struct Field {
     Operand operand;
-    uint8_t bits;  /* 16, 32 or 64; 1 in a lane mask */
-    uint8_t shift; /* of a 16-bit field; of the low half of a pair of them */
-    uint8_t type;  /* LaneType, in which the operation has it */
+    uint8_t bits;   /* 16, 32 or 64; 1 in a lane mask */
+    uint8_t shift;  /* of a 16-bit field; of the low half of a pair of them */
+    uint8_t type;   /* LaneType, in which the operation has it */
+    bool is_bfloat; /* a 16-bit float is the upper half of a 32-bit one */
     bool is_pair, upper_from_low;
     bool is_plain;            /* a whole register or constant, with nothing to convert or modify */
     const uint32_t *repeated; /* a plain constant, in every lane */

@@ -16,7 +16,7 @@ typedef struct Planner {
 
 static bool is_packed(Slot slot)
 {
-    return slot == SLOT_PK_B16 || slot == SLOT_PK_F16 || slot == SLOT_PK_F32;
+    return slot == SLOT_PK_B16 || slot == SLOT_PK_F16 || slot == SLOT_PK_BF16 || slot == SLOT_PK_F32;
 }
 
 static uint64_t sign_if(const Field *field, Modifier modifier)
@@ -29,8 +29,18 @@ static Field whole_field(Operand operand, Slot slot, LaneType type)
     Field field = {.operand = operand, .type = (uint8_t)type};
 
     field.bits = (uint8_t)(slot == SLOT_MASK ? 1 : slot == SLOT_NONE ? 32 : slot_bits(slot));
-    if (slot == SLOT_MIX_F16 && operand.modifiers & MODIFIER_NARROW)
+    if (slot_is_mix(slot) && operand.modifiers & MODIFIER_NARROW)
         field.bits = 16;
+    field.is_bfloat =
+        slot == SLOT_BF16 || slot == SLOT_PK_BF16 || (slot == SLOT_MIX_BF16 && field.bits == 16);
+
+    /* Its inline floats are those of 32 bits, and op_sel must choose their upper half. */
+    if (field.is_bfloat && operand.kind == OPERAND_CONSTANT) {
+        EncodedConstant constant = constant_encode(slot, &operand, false);
+
+        if (constant.code <= CODE_LAST_FLOAT)
+            constant_decode(SLOT_F32, constant, &field.operand);
+    }
     if (field.bits == 16 && operand.modifiers & MODIFIER_HIGH)
         field.shift = 16;
     field.clear = sign_if(&field, MODIFIER_ABSOLUTE);
@@ -98,11 +108,10 @@ static Field destination_field(const Planner *planner, LaneType type, Half half)
         return whole_field(operand_register(REGISTER_SCC, 1), SLOT_MASK, type);
     if (half)
         return half_field(whole_field(operand_register(operand.first, operand.count), slot, type), half);
-    if (opcode == V_FMA_MIXHI_F16)
+    if (opcode == V_FMA_MIXHI_F16 || opcode == V_FMA_MIXHI_BF16)
         operand.modifiers = MODIFIER_HIGH;
-    if ((lane_type_is_float(type) && !slot_is_float(slot)) || opcode == V_ASHR_PK_I8_I32 ||
-        opcode == V_ASHR_PK_U8_I32)
-        slot = SLOT_B16;
+    if (lane_type_is_float(type) && !slot_is_float(slot))
+        slot = planner->info->src[0] == SLOT_MIX_BF16 ? SLOT_BF16 : SLOT_F16;
     return whole_field(operand, slot, type);
 }
 

@@ -11,13 +11,12 @@
 
 #include <stdatomic.h>
 
-/* The code object is loaded high, where an address that was not sign-extended misses it. */
-#define IMAGE_ADDRESS UINT64_C(0xffff800100000000)
 #define SHARED_APERTURE UINT64_C(0x1000000000000000)
 #define PRIVATE_APERTURE UINT64_C(0x2000000000000000)
 
-/* After the device's allocations come these, which a kernel may only read. */
-enum { REGION_ARGUMENTS, REGION_PACKET, REGION_IMAGE, OWN_REGION_COUNT };
+/* After the device's allocations come these. A kernel may write only the last, the variables of its object.
+ */
+enum { REGION_ARGUMENTS, REGION_PACKET, REGION_IMAGE, REGION_DATA, OWN_REGION_COUNT };
 
 enum { MAX_WRITERS = 256 };
 

@@ -120,7 +120,7 @@ bool format_is_integer(const TexelFormat *format)
     return format->encoding == ENCODING_UINT || format->encoding == ENCODING_SINT;
 }
 
-float srgb_to_linear(float value)
+static float srgb_to_linear(float value)
 {
     return value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
 }

@@ -37,8 +37,6 @@ Texel format_mask(const TexelFormat *format, Texel colour);
 uint16_t format_narrow(const TexelFormat *format, uint32_t component);
 uint32_t format_widen(const TexelFormat *format, uint16_t component);
 
-float srgb_to_linear(float value);
-
 /* False if the hardware has no such format. */
 bool format_from_named(TexelFormat *format, const NamedFormat *named);
 

@@ -123,7 +123,7 @@ bool image_gathers(const Target *target, Opcode opcode)
            (opcode_accesses(opcode, MEMORY_SAMPLER) || target_is_among(target, SINCE_GFX11));
 }
 
-unsigned image_data_count(const Target *target, const Instruction *instruction)
+static unsigned image_data_count(const Target *target, const Instruction *instruction)
 {
     unsigned count =
         image_gathers(target, instruction->opcode) ? 4 : MAX(count_ones(instruction->image.dmask), 1);

@@ -224,9 +224,8 @@ unsigned memory_result_count(const Target *target, const Instruction *instructio
 /* Whether it gives four values of the one component in its dmask. */
 bool image_gathers(const Target *target, Opcode opcode);
 
-/* How many registers an image instruction's fields ask for. */
+/* How many address registers an image instruction's fields ask for. */
 unsigned image_address_count(const Instruction *instruction);
-unsigned image_data_count(const Target *target, const Instruction *instruction);
 
 /* How many of an image's address registers can be anywhere. Any more must follow the last of those. */
 unsigned image_free_addresses(const Target *target, Opcode opcode);

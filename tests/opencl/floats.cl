@@ -75,3 +75,17 @@ TWO_KERNELS(approximate,
     PUT(5, EITHER(__builtin_amdgcn_sinf(turns), __builtin_sin(turns * 6.283185307179586)))
     PUT(6, EITHER(__builtin_amdgcn_cosf(turns), __builtin_cos(turns * 6.283185307179586)))
     PUT(7, EITHER(__builtin_amdgcn_fractf(x), x - __builtin_floorf(x))))
+
+// The host works in floats, and rounds by hand.
+typedef __bf16 bf16x2 __attribute__((ext_vector_type(2)));
+#define WIDE(bits) AS(float, (uint)(bits) << 16)
+#define NARROW(x) ((AS(uint, x) + 0x7fff + (AS(uint, x) >> 16 & 1)) >> 16)
+
+KERNEL(bfloats, VARYING
+    a = (a & 0x83ff83ff) | 0x3c003c00; b = (b & 0x83ff83ff) | 0x3c003c00;
+    bf16x2 x = AS(bf16x2, a), y = AS(bf16x2, b);
+    mine[0] = EITHER(AS(ushort, (__bf16)FLOAT(c)), NARROW(FLOAT(c)));
+    mine[1] = EITHER(AS(uint, x * y.yx), NARROW(WIDE(a) * WIDE(b >> 16)) | NARROW(WIDE(a >> 16) * WIDE(b)) << 16);
+    mine[2] = EITHER(AS(ushort, x.y - y.x), NARROW(WIDE(a >> 16) - WIDE(b)));
+    mine[3] = EITHER(AS(ushort, __builtin_elementwise_max(x, y).x), NARROW(__builtin_fmaxf(WIDE(a), WIDE(b))));
+    PUT(4, __builtin_fmaf(EITHER((float)x.y, WIDE(a >> 16)), FLOAT(c), FLOAT(b))))

@@ -56,6 +56,15 @@ kernel release
     s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)
     s_endpgm
 
+// CHECK-LABEL: kernel released
+// CHECK: error: VGPR release: the wave has no VGPRs any more
+kernel released
+    s_nop 0
+    s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)
+    s_mov_b32 s4, 0
+    v_mov_b32 v1, 0
+    s_endpgm
+
 // CHECK-LABEL: kernel release_scratch
 // CHECK: error: VGPR release: it frees scratch too
 kernel release_scratch

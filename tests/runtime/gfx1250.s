@@ -104,3 +104,11 @@ kernel high_registers, vgprs=272
 kernel too_high, vgprs=272
     s_set_vgpr_msb 0x40
     v_mov_b32 v16, 0
+
+// CHECK-LABEL: kernel bfloat_constant
+// CHECK: error: bfloat16 constant: an inline float is in the upper half
+// CHECK-NEXT: op_sel_hi:[1,0]
+kernel bfloat_constant
+    v_pk_add_bf16 v1, v1, 1.0 op_sel:[0,1]
+    v_pk_add_bf16 v1, v1, 1.0 op_sel_hi:[1,0]
+    s_endpgm

@@ -10,39 +10,39 @@
 
 enum { BUFFER_BYTES = 1022, LARGEST_OBJECT = 16 << 20 };
 
-typedef struct Session {
+typedef struct Runner {
     Arena arena;
     int count;
     char **arguments;
-} Session;
+} Runner;
 
-static uint32_t option(const Session *session, const char *prefix, uint32_t otherwise)
+static uint32_t option(const Runner *runner, const char *prefix, uint32_t otherwise)
 {
-    for (int i = 1; i < session->count; i++)
-        if (string_starts_with(string_from(session->arguments[i]), prefix))
-            return (uint32_t)strtoul(session->arguments[i] + strlen(prefix), NULL, 0);
+    for (int i = 1; i < runner->count; i++)
+        if (string_starts_with(string_from(runner->arguments[i]), prefix))
+            return (uint32_t)strtoul(runner->arguments[i] + strlen(prefix), NULL, 0);
     return otherwise;
 }
 
-static void run_kernel(Session *session, const CodeObject *object, const Kernel *kernel)
+static void run_kernel(Runner *runner, const CodeObject *object, const Kernel *kernel)
 {
-    Device device = {.arena = &session->arena};
+    Device device = {.arena = &runner->arena};
     const Allocation *buffer = device_allocate(&device, "data", BUFFER_BYTES);
     Dispatch dispatch = {
         .object = object,
         .kernel = kernel,
-        .groups = {option(session, "groups=", 1), 1, 1},
-        .group_size = {option(session, "size=", kernel->wave_size), 1, 1},
+        .groups = {option(runner, "groups=", 1), 1, 1},
+        .group_size = {option(runner, "size=", kernel->wave_size), 1, 1},
         .arguments = {(const char *)&buffer->address, sizeof buffer->address},
-        .options = {.threads = option(session, "threads=", 1),
-                    .max_steps = option(session, "steps=", 10000),
-                    .perturb_seed = option(session, "perturb=", 0),
-                    .setreg_bug = option(session, "bug=", 0),
-                    .sanitizers = option(session, "sanitize=", 0) ? SANITIZE_ALL : 0,
-                    .profile = option(session, "profile=", 0)},
+        .options = {.threads = option(runner, "threads=", 1),
+                    .max_steps = option(runner, "steps=", 10000),
+                    .perturb_seed = option(runner, "perturb=", 0),
+                    .setreg_bug = option(runner, "bug=", 0),
+                    .sanitizers = option(runner, "sanitize=", 0) ? SANITIZE_ALL : 0,
+                    .profile = option(runner, "profile=", 0)},
     };
-    DispatchResult result = runtime_dispatch(&session->arena, &device, &dispatch);
-    Text text = {.arena = &session->arena};
+    DispatchResult result = runtime_dispatch(&runner->arena, &device, &dispatch);
+    Text text = {.arena = &runner->arena};
 
     text_format(&text, "kernel %s\n%.*s", kernel->name, STRING_ARGUMENTS(result.printed));
     for (uint32_t i = 0; i < result.reports.count; i++)
@@ -50,40 +50,40 @@ static void run_kernel(Session *session, const CodeObject *object, const Kernel 
     if (dispatch.options.profile)
         profile_render(&text, &result.profile);
     text_append(&text, result.completed ? "completed" : "stopped");
-    for (uint32_t i = 0; i < MIN(option(session, "words=", 0), BUFFER_BYTES / 4); i++)
+    for (uint32_t i = 0; i < MIN(option(runner, "words=", 0), BUFFER_BYTES / 4); i++)
         text_format(&text, " %x", ((const uint32_t *)buffer->bytes)[i]);
     puts(text.bytes);
 }
 
 static void run_all(void *context)
 {
-    Session *session = context;
-    char *bytes = arena_allocate(&session->arena, LARGEST_OBJECT, 1);
-    FILE *file = fopen(session->arguments[session->count - 1], "rb");
+    Runner *runner = context;
+    char *bytes = arena_allocate(&runner->arena, LARGEST_OBJECT, 1);
+    FILE *file = fopen(runner->arguments[runner->count - 1], "rb");
     size_t size = file ? fread(bytes, 1, LARGEST_OBJECT, file) : 0;
     const char *error;
-    const CodeObject *object = code_object_load(&session->arena, (String){bytes, size}, &error);
+    const CodeObject *object = code_object_load(&runner->arena, (String){bytes, size}, &error);
 
     if (file)
         fclose(file);
     if (!object)
-        escape_bug(session->arena.escape, "%s", error);
+        escape_bug(runner->arena.escape, "%s", error);
     for (uint32_t i = 0; i < object->kernel_count; i++) {
-        ArenaMark mark = arena_mark(&session->arena);
+        ArenaMark mark = arena_mark(&runner->arena);
 
-        run_kernel(session, object, &object->kernels[i]);
-        arena_rewind(&session->arena, mark);
+        run_kernel(runner, object, &object->kernels[i]);
+        arena_rewind(&runner->arena, mark);
     }
 }
 
 int main(int count, char **arguments)
 {
     Escape escape = {0};
-    Session session = {{.escape = &escape}, count, arguments};
-    Outcome outcome = escape_run(&escape, run_all, &session);
+    Runner runner = {{.escape = &escape}, count, arguments};
+    Outcome outcome = escape_run(&escape, run_all, &runner);
 
     if (outcome != OUTCOME_FINISHED)
         fprintf(stderr, "error: %s\n", escape.message);
-    arena_release(&session.arena);
+    arena_release(&runner.arena);
     return outcome != OUTCOME_FINISHED;
 }

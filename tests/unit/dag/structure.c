@@ -115,12 +115,9 @@ Test(structure, a_value_leaves_a_divergent_loop_divergent)
 
     cr_expect_not(is_divergent(&divergence, ref_of(dag, OP_PARAMETER)));
     cr_expect(is_divergent(&divergence, ref_of(dag, OP_RESULT)));
-    cr_expect_not(all_lanes_active(dag, &divergence, ref_of(dag, OP_IADD)));
-    cr_expect(all_lanes_active(dag, &divergence, ref_of(dag, OP_STORE)));
 
     find(dag, OP_LOCAL_ID)->op = OP_GROUP_ID;
     divergence = dag_analyze_divergence(dag, &fixture.arena);
     cr_expect_not(is_divergent(&divergence, ref_of(dag, OP_RESULT)));
-    cr_expect(all_lanes_active(dag, &divergence, ref_of(dag, OP_IADD)));
     fixture_end(&fixture);
 }

@@ -1,0 +1,54 @@
+/* What the rules for hazards share. */
+#ifndef WAVECC_RUNTIME_CHECKS_HAZARD_RULES_H
+#define WAVECC_RUNTIME_CHECKS_HAZARD_RULES_H
+
+#include "runtime/emulator/wave.h"
+
+enum { SCRATCH_BASE_SGPR = 102 };
+
+#define VCC_SET ((ScalarSet)3 << REGISTER_VCC)
+
+/* All but null, M0 and EXEC. */
+#define ORDINARY_SCALARS (((ScalarSet)1 << REGISTER_NULL) - 1)
+
+/* A message starts with the hazard's name and ends with its cure. The note is for `earlier`, if there is one.
+ */
+__attribute__((cold)) void hazard_report_lane(Wave *wave, int lane, const Step *earlier, const char *note,
+                                              const char *message);
+
+static inline void hazard_report(Wave *wave, const Step *earlier, const char *note, const char *message)
+{
+    hazard_report_lane(wave, WHOLE_WAVE, earlier, note, message);
+}
+
+static inline bool hazard_applies(const Wave *wave, uint32_t rules)
+{
+    return wave->hazards.rules & rules;
+}
+
+/* Age 0 is the latest vector ALU instruction; NULL if there have not been so many. */
+static inline const Step *hazard_valu_aged(const Hazards *hazards, uint32_t age)
+{
+    return age < hazards->valu_count ? hazards->valu[(hazards->valu_count - 1 - age) % VALU_HISTORY].step
+                                     : NULL;
+}
+
+static inline bool step_is_transcendental(const Step *step)
+{
+    return opcode_is(step->instruction.opcode, ISA_TRANSCENDENTAL);
+}
+
+/* hazard_vector.c */
+void hazard_check_vector(Wave *wave, const Step *step);
+bool hazard_follows_transcendental(const Wave *wave); /* closely enough to matter */
+
+/* hazard_scalar.c */
+void hazard_wait_for_alu(Hazards *hazards, unsigned fields);
+void hazard_check_scratch_base(Wave *wave);
+
+/* hazard_sequence.c */
+void hazard_check_memory(Wave *wave, const Step *step);
+void hazard_check_clause_member(Wave *wave, const Step *step);
+void hazard_check_control(Wave *wave, const Step *step);
+
+#endif

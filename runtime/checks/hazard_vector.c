@@ -1,0 +1,97 @@
+/* The hazards between vector instructions: a result that is read too soon after it was computed. */
+#include "runtime/checks/hazard_rules.h"
+
+enum { TRANS_USE_REACH = 5, FORWARDING_REACH = 4, FORWARDING_GAP = 2 };
+
+/* Whether `reader` reads a register from `lowest` up that `writer` writes. */
+static bool feeds(const Step *writer, const Step *reader, unsigned lowest)
+{
+    for (unsigned i = 0; i < reader->read_count; i++)
+        if (reader->registers[i] >= lowest && step_writes(writer, reader->registers[i]))
+            return true;
+    return false;
+}
+
+static void check_transcendental_use(Wave *wave, const Step *step)
+{
+    const Hazards *hazards = &wave->hazards;
+    uint32_t undrained = hazards->valu_count - hazards->drained_count, later = 0;
+
+    for (uint32_t age = 0; age < undrained && age <= TRANS_USE_REACH && later <= 1; age++) {
+        const Step *earlier = hazard_valu_aged(hazards, age);
+
+        if (step_is_transcendental(earlier) && feeds(earlier, step, REGISTER_V0))
+            hazard_report(wave, earlier, "this is the transcendental",
+                          "VALUTransUse: a transcendental's result is read too soon; wait for va_vdst 0");
+        later += step_is_transcendental(earlier);
+    }
+}
+
+static void check_coexecution(Wave *wave, const Step *step)
+{
+    const Step *earlier = hazard_valu_aged(&wave->hazards, 0);
+
+    if (step_is_transcendental(earlier) && !step_is_transcendental(step) &&
+        (feeds(earlier, step, 0) || feeds(step, earlier, 0)))
+        hazard_report(wave, earlier, "this is the transcendental",
+                      "TRANS co-execution: the next vector instruction reads a transcendental's result or "
+                      "overwrites its source; put a v_nop between");
+}
+
+/* The age of the latest undrained write to a VGPR, or VALU_HISTORY. */
+static uint32_t age_of_write(const Hazards *hazards, unsigned number)
+{
+    for (uint32_t age = 0; age < MIN(hazards->valu_count - hazards->drained_count, VALU_HISTORY); age++)
+        if (number >= REGISTER_V0 && step_writes(hazard_valu_aged(hazards, age), number))
+            return age;
+    return VALU_HISTORY;
+}
+
+static void check_partial_forwarding(Wave *wave, const Step *step)
+{
+    const Hazards *hazards = &wave->hazards;
+    uint32_t writes = 0, exec_changes = 0;
+
+    for (uint32_t age = 0; age < MIN(hazards->valu_count, VALU_HISTORY); age++)
+        exec_changes |=
+            (uint32_t)hazards->valu[(hazards->valu_count - 1 - age) % VALU_HISTORY].follows_exec_write << age;
+    for (unsigned i = 0; exec_changes && i < step->read_count; i++)
+        writes |= 1U << age_of_write(hazards, step->registers[i]);
+    for (uint32_t after = 0; exec_changes && after <= FORWARDING_REACH; after++)
+        for (uint32_t before = after + 1; before <= after + 1 + FORWARDING_GAP; before++)
+            if (has_lane(writes, after) && has_lane(writes, before) &&
+                exec_changes >> after & low_mask(before - after))
+                hazard_report(
+                    wave, hazard_valu_aged(hazards, before), "this wrote one of them before EXEC changed",
+                    "VALUPartialForwarding: two sources were written on either side of a change of EXEC; "
+                    "wait for va_vdst 0");
+}
+
+bool hazard_follows_transcendental(const Wave *wave)
+{
+    const Hazards *hazards = &wave->hazards;
+
+    return hazards->last_transcendental &&
+           hazards->valu_count - hazards->last_transcendental <= TRANS_USE_REACH;
+}
+
+void hazard_check_vector(Wave *wave, const Step *step)
+{
+    Hazards *hazards = &wave->hazards;
+    const Step *latest = hazard_valu_aged(hazards, 0);
+
+    if (step->is_permlane && latest && opcode_is(latest->instruction.opcode, ISA_WRITES_EXEC))
+        hazard_report(wave, latest, "this is the v_cmpx",
+                      "VcmpxPermlane: v_permlane follows v_cmpx; put a v_mov between");
+    if (hazard_follows_transcendental(wave)) {
+        if (hazard_applies(wave, HAZARD_TRANS_USE))
+            check_transcendental_use(wave, step);
+        if (hazard_applies(wave, HAZARD_TRANS_COEXECUTION))
+            check_coexecution(wave, step);
+    }
+    if (hazard_applies(wave, HAZARD_PARTIAL_FORWARDING))
+        check_partial_forwarding(wave, step);
+    hazards_note_valu(hazards, step);
+    if (step_is_transcendental(step))
+        hazards->last_transcendental = hazards->valu_count;
+}
