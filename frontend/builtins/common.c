@@ -55,14 +55,27 @@ static Ref expand_sign(Slice *slice)
     return choose(dag, is_zero, float_like(dag, x, 0), unit);
 }
 
-/* x - y * floor(x / y) */
+static bool is_constant_power_of_two(const Dag *dag, Ref value)
+{
+    uint64_t bits = 0;
+    int exponent = 0;
+
+    return match_constant(dag, value, &bits) &&
+           fabs(frexp(float_value(dag_type(dag, value), bits), &exponent)) == 0.5;
+}
+
+/* x - y * floor(x / y). The quotient is approximate, and for a multiple of y it can fall just short of the
+ * whole number, which would leave y. Vulkan allows that, but shaders test for 0. */
 static Ref expand_mod(Slice *slice)
 {
     Dag *dag = slice->dag;
     Ref x = slice->in[0], y = slice->in[1];
     Ref whole = dag_unary(dag, OP_FLOOR, dag_binary(dag, OP_FDIV, x, y));
+    Ref rest = multiply_add(dag, negate(dag, y), whole, x);
 
-    return multiply_add(dag, negate(dag, y), whole, x);
+    if (is_constant_power_of_two(dag, y))
+        return rest;
+    return choose(dag, dag_binary(dag, OP_FEQ, rest, y), float_like(dag, x, 0), rest);
 }
 
 static double exact_mod(double x, double y)
