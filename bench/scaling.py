@@ -48,7 +48,8 @@ SHAPES: dict[str, tuple[Callable[[int], str], int]] = {
 
 def cost_of(source: str) -> Cost:
     """The time is the library's, since starting a process would flatter the smaller size. Each compile is the
-    first of its process: in a later one, malloc would have kept the smaller size's pages and not the larger's."""
+    first of its process: in a later one, malloc would have kept the smaller size's pages and not the
+    larger's."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "shader.comp")
         path.write_text(source)
