@@ -3,7 +3,7 @@
 
 #include "support/bits.h"
 
-enum { NOTE_AMDGPU_METADATA = 32, NOTE_ALIGNMENT = 4, LONGEST_NAME = 1024 };
+enum { NOTE_ALIGNMENT = 4, LONGEST_NAME = 1024 };
 
 const char *elf_open(String bytes, ElfFile *file)
 {

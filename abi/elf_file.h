@@ -8,6 +8,11 @@
 
 #include <elf.h>
 
+/* Numbers from LLVM's AMDGPUUsage that <elf.h> lacks. */
+enum { OS_ABI_AMDHSA = 64, NOTE_AMDGPU_METADATA = 32 };
+
+enum { KERNEL_ALIGNMENT_LOG2 = 8, KERNEL_ALIGNMENT = 1 << KERNEL_ALIGNMENT_LOG2 };
+
 typedef struct ElfFile {
     String bytes;
     Elf64_Ehdr header;

@@ -7,9 +7,9 @@
 #include "support/vector.h"
 #include "target-amdgpu/isa/target.h"
 
-enum { OS_ABI_AMDHSA = 64, MAX_IMAGE_BYTES = 256 << 20 };
+enum { MAX_IMAGE_BYTES = 256 << 20 };
 enum { RELOCATION_ABSOLUTE = 3, RELOCATION_RELATIVE = 13 }; /* R_AMDGPU_ABS64 and R_AMDGPU_RELATIVE64 */
-enum { ENTRY_ALIGNMENT = 256, PROPERTY_WAVE32 = 1 << 10, VGPR_UNITS_MASK = 0x3f };
+enum { PROPERTY_WAVE32 = 1 << 10, VGPR_UNITS_MASK = 0x3f };
 
 typedef struct StoredDescriptor {
     uint32_t lds_bytes, scratch_bytes, argument_bytes, reserved0;
@@ -139,7 +139,7 @@ static bool read_kernel(Loader *loader, String name, uint64_t address, Kernel *k
     uint64_t entry = address + stored.entry_offset;
     uint32_t wave_size = stored.properties & PROPERTY_WAVE32 ? 32 : 64;
 
-    if (entry < object->code_start || entry >= object->code_end || entry % ENTRY_ALIGNMENT)
+    if (entry < object->code_start || entry >= object->code_end || entry % KERNEL_ALIGNMENT)
         return refuse(loader, "a kernel's entry is not at a multiple of 256 bytes in the code");
     if (wave_size == 64 && !target_has(object->target, FEATURE_WAVE64))
         return refuse(loader, "a kernel asks for wave64, which its target lacks");

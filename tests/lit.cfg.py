@@ -23,7 +23,6 @@ config.suffixes = [".amber", ".c", ".cl", ".comp", ".dag", ".glsl", ".mir", ".s"
 config.excludes = ["Inputs", "tools"]
 if parameters.get("instrumented"):
     config.available_features.add("instrumented")  # for `%if instrumented %{...%} %else %{...%}`
-    config.available_features.add("instrumented")
     config.excludes.append("packaging")  # what is shipped is the plain build
 config.test_source_root = tests
 config.test_exec_root = os.path.join(build, "tests")

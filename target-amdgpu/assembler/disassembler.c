@@ -329,6 +329,13 @@ static void print_section(Disassembler *dis, Elf64_Shdr header, const Mark *symb
     dis->first_label += (uint32_t)dis->bytes.length;
 }
 
+/* A linker adds writable sections of its own, which the assembler adds again. */
+static bool holds_variables(const Disassembler *dis, Elf64_Shdr header)
+{
+    return header.sh_flags & SHF_WRITE && header.sh_size && header.sh_type != SHT_DYNAMIC &&
+           !string_is(elf_section_name(&dis->file, header), ".relro_padding");
+}
+
 static const char *print_sections(Disassembler *dis)
 {
     uint32_t first = 0, end = 0;
@@ -338,6 +345,10 @@ static const char *print_sections(Disassembler *dis)
 
         while (end < dis->symbols.count && dis->symbols.items[end].section == dis->section)
             end++;
+        if (holds_variables(dis, header))
+            text_append(
+                dis->text,
+                "\n\t.warning \"a writable section is left out here; code that uses it will not work\"\n");
         if (header.sh_type != SHT_PROGBITS || (header.sh_flags & (SHF_ALLOC | SHF_WRITE)) != SHF_ALLOC)
             continue;
         dis->bytes = elf_contents(&dis->file, header);

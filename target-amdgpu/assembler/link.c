@@ -1,10 +1,11 @@
 /* The end of assembly: sections get their places, and fixups, kernels and symbols are settled. */
 #include "target-amdgpu/assembler/state.h"
 
+#include "abi/elf_file.h"
 #include "support/bits.h"
 #include "target-amdgpu/object/descriptor.h"
 
-enum { BRANCH_BYTES = 4, KERNEL_ENTRY_ALIGNMENT = 256 };
+enum { BRANCH_BYTES = 4 };
 
 static bool is_loaded(const Section *section)
 {
@@ -141,10 +142,10 @@ static void settle_kernel(Assembler *as, const KernelBlock *kernel)
         as_fail(as, kernel->name.bytes, "%s", fault);
         return;
     }
-    if (address % KERNEL_ENTRY_ALIGNMENT || as->object.alignment[OBJECT_TEXT] < KERNEL_ENTRY_ALIGNMENT)
+    if (address % KERNEL_ALIGNMENT || as->object.alignment[OBJECT_TEXT] < KERNEL_ALIGNMENT)
         diagnose_warning(as->diagnostics, as_location(as, kernel->name.bytes),
                          "a kernel must start at a multiple of %d bytes: put .p2align 8 before its label",
-                         KERNEL_ENTRY_ALIGNMENT);
+                         KERNEL_ALIGNMENT);
     memcpy(kernel->section->bytes.bytes + kernel->offset, bytes.bytes, bytes.length);
     VECTOR_LAST(&as->object.symbols).offset += kernel->section->start + kernel->offset;
     VECTOR_LAST(&as->object.relocations).offset += kernel->section->start + kernel->offset;

@@ -113,10 +113,15 @@ static void parse_source_bits(Assembler *as, Draft *draft, unsigned modifier)
 {
     Instruction *instruction = &draft->instruction;
     unsigned count = syntax_op_sel_sources(instruction->opcode);
-    bool has_result_bit = opcode_family(instruction->opcode) != FAMILY_VOP3P;
+    bool has_result_bit = opcode_family(instruction->opcode) != FAMILY_VOP3P &&
+                          opcode_info(instruction->opcode)->dst[0] != SLOT_NONE;
     const char *place = as_place(as);
     uint32_t bits = parse_list(as, 1, MAX_SLOTS, 1);
 
+    /* An op_sel_hi of ones is the default, and is often written with three entries whatever the instruction.
+     */
+    if (modifier == MODIFIER_NARROW)
+        bits &= (uint32_t)low_mask(count) | ~(uint32_t)low_mask(SRC_DUAL);
     if (bits >> (count + has_result_bit))
         as_fail(as, place, "this instruction has only %u operands for such a list", count + has_result_bit);
     if (modifier == MODIFIER_HIGH &&
@@ -384,6 +389,7 @@ void as_parse_modifiers(Assembler *as, Draft *draft)
             as_fail(as, as_place(as), "this modifier is given twice");
         } else {
             given |= UINT64_C(1) << i;
+            draft->needs_long_form |= modifiers[i].takers == TAKES_CLAMP;
             if (!denies(as_take(as).text, i))
                 modifiers[i].parse(as, draft, modifiers[i].argument);
         }

@@ -23,13 +23,6 @@ enum {
 
 enum { VGPR_BLOCK_BITS = 6 };
 
-enum {
-    GFX11 = 1 << GENERATION_GFX11,
-    GFX12 = 1 << GENERATION_GFX12,
-    GFX1250 = 1 << GENERATION_GFX1250,
-    ALL = GFX11 | GFX12 | GFX1250,
-};
-
 static const char prefix[] = ".amdhsa_";
 
 /* clang-format off */
@@ -38,53 +31,53 @@ static const struct Directive {
     uint8_t generations, word, shift, width, fallback;
     uint8_t user_sgprs; /* that each unit of its value asks for */
 } directives[] = {
-    /* name                             on               word      shift width default SGPRs */
-    {"group_segment_fixed_size",        ALL,             LDS,         0, 32,   0,      0},
-    {"private_segment_fixed_size",      ALL,             SCRATCH,     0, 32,   0,      0},
-    {"kernarg_size",                    ALL,             KERNARG,     0, 32,   0,      0},
-    {"user_sgpr_count",                 GFX11 | GFX12,   RSRC2,       1,  5,   0,      0},
-    {"user_sgpr_count",                 GFX1250,         RSRC2,       1,  6,   0,      0},
-    {"user_sgpr_dispatch_ptr",          ALL,             PROPERTIES,  1,  1,   0,      2},
-    {"user_sgpr_queue_ptr",             ALL,             PROPERTIES,  2,  1,   0,      2},
-    {"user_sgpr_kernarg_segment_ptr",   ALL,             PROPERTIES,  3,  1,   0,      2},
-    {"user_sgpr_dispatch_id",           ALL,             PROPERTIES,  4,  1,   0,      2},
-    {"user_sgpr_kernarg_preload_length",GFX1250,         PROPERTIES, 16,  7,   0,      1},
-    {"user_sgpr_kernarg_preload_offset",GFX1250,         PROPERTIES, 23,  9,   0,      0},
-    {"user_sgpr_private_segment_size",  ALL,             PROPERTIES,  6,  1,   0,      1},
-    {"wavefront_size32",                ALL,             PROPERTIES, 10,  1,   1,      0},
-    {"uses_dynamic_stack",              ALL,             PROPERTIES, 11,  1,   0,      0},
-    {"enable_private_segment",          ALL,             RSRC2,       0,  1,   0,      0},
-    {"system_sgpr_workgroup_id_x",      ALL,             RSRC2,       7,  1,   1,      0},
-    {"system_sgpr_workgroup_id_y",      ALL,             RSRC2,       8,  1,   0,      0},
-    {"system_sgpr_workgroup_id_z",      ALL,             RSRC2,       9,  1,   0,      0},
-    {"system_sgpr_workgroup_info",      ALL,             RSRC2,      10,  1,   0,      0},
-    {"system_vgpr_workitem_id",         ALL,             RSRC2,      11,  2,   0,      0},
-    {"next_free_vgpr",                  ALL,             NOWHERE,     0, 11,   0,      0},
-    {"next_free_sgpr",                  ALL,             NOWHERE,     0,  8,   0,      0},
-    {"named_barrier_count",             GFX1250,         RSRC3,      14,  3,   0,      0},
-    {"reserve_vcc",                     ALL,             NOWHERE,     0,  1,   1,      0},
-    {"reserve_xnack_mask",              ALL,             NOWHERE,     0,  1,   0,      0},
-    {"float_round_mode_32",             ALL,             RSRC1,      12,  2,   0,      0},
-    {"float_round_mode_16_64",          ALL,             RSRC1,      14,  2,   0,      0},
-    {"float_denorm_mode_32",            ALL,             RSRC1,      16,  2,   0,      0},
-    {"float_denorm_mode_16_64",         ALL,             RSRC1,      18,  2,   3,      0},
-    {"dx10_clamp",                      GFX11,           RSRC1,      21,  1,   1,      0},
-    {"ieee_mode",                       GFX11,           RSRC1,      23,  1,   1,      0},
-    {"fp16_overflow",                   ALL,             RSRC1,      26,  1,   0,      0},
-    {"workgroup_processor_mode",        GFX11 | GFX12,   RSRC1,      29,  1,   1,      0},
-    {"memory_ordered",                  ALL,             RSRC1,      30,  1,   1,      0},
-    {"forward_progress",                ALL,             RSRC1,      31,  1,   1,      0},
-    {"shared_vgpr_count",               GFX11,           RSRC3,       0,  4,   0,      0},
-    {"inst_pref_size",                  GFX11,           RSRC3,       4,  6,   0,      0},
-    {"inst_pref_size",                  GFX12 | GFX1250, RSRC3,       4,  8,   0,      0},
-    {"round_robin_scheduling",          GFX12 | GFX1250, RSRC1,      21,  1,   0,      0},
-    {"exception_fp_ieee_invalid_op",    ALL,             RSRC2,      24,  1,   0,      0},
-    {"exception_fp_denorm_src",         ALL,             RSRC2,      25,  1,   0,      0},
-    {"exception_fp_ieee_div_zero",      ALL,             RSRC2,      26,  1,   0,      0},
-    {"exception_fp_ieee_overflow",      ALL,             RSRC2,      27,  1,   0,      0},
-    {"exception_fp_ieee_underflow",     ALL,             RSRC2,      28,  1,   0,      0},
-    {"exception_fp_ieee_inexact",       ALL,             RSRC2,      29,  1,   0,      0},
-    {"exception_int_div_zero",          ALL,             RSRC2,      30,  1,   0,      0},
+    /* name                              on                   word      shift width default SGPRs */
+    {"group_segment_fixed_size",         SINCE_GFX11,         LDS,         0, 32, 0, 0},
+    {"private_segment_fixed_size",       SINCE_GFX11,         SCRATCH,     0, 32, 0, 0},
+    {"kernarg_size",                     SINCE_GFX11,         KERNARG,     0, 32, 0, 0},
+    {"user_sgpr_count",                  ON_GFX11 | ON_GFX12, RSRC2,       1,  5, 0, 0},
+    {"user_sgpr_count",                  ON_GFX1250,          RSRC2,       1,  6, 0, 0},
+    {"user_sgpr_dispatch_ptr",           SINCE_GFX11,         PROPERTIES,  1,  1, 0, 2},
+    {"user_sgpr_queue_ptr",              SINCE_GFX11,         PROPERTIES,  2,  1, 0, 2},
+    {"user_sgpr_kernarg_segment_ptr",    SINCE_GFX11,         PROPERTIES,  3,  1, 0, 2},
+    {"user_sgpr_dispatch_id",            SINCE_GFX11,         PROPERTIES,  4,  1, 0, 2},
+    {"user_sgpr_kernarg_preload_length", ON_GFX1250,          PROPERTIES, 16,  7, 0, 1},
+    {"user_sgpr_kernarg_preload_offset", ON_GFX1250,          PROPERTIES, 23,  9, 0, 0},
+    {"user_sgpr_private_segment_size",   SINCE_GFX11,         PROPERTIES,  6,  1, 0, 1},
+    {"wavefront_size32",                 SINCE_GFX11,         PROPERTIES, 10,  1, 1, 0},
+    {"uses_dynamic_stack",               SINCE_GFX11,         PROPERTIES, 11,  1, 0, 0},
+    {"enable_private_segment",           SINCE_GFX11,         RSRC2,       0,  1, 0, 0},
+    {"system_sgpr_workgroup_id_x",       SINCE_GFX11,         RSRC2,       7,  1, 1, 0},
+    {"system_sgpr_workgroup_id_y",       SINCE_GFX11,         RSRC2,       8,  1, 0, 0},
+    {"system_sgpr_workgroup_id_z",       SINCE_GFX11,         RSRC2,       9,  1, 0, 0},
+    {"system_sgpr_workgroup_info",       SINCE_GFX11,         RSRC2,      10,  1, 0, 0},
+    {"system_vgpr_workitem_id",          SINCE_GFX11,         RSRC2,      11,  2, 0, 0},
+    {"next_free_vgpr",                   SINCE_GFX11,         NOWHERE,     0, 11, 0, 0},
+    {"next_free_sgpr",                   SINCE_GFX11,         NOWHERE,     0,  8, 0, 0},
+    {"named_barrier_count",              ON_GFX1250,          RSRC3,      14,  3, 0, 0},
+    {"reserve_vcc",                      SINCE_GFX11,         NOWHERE,     0,  1, 1, 0},
+    {"reserve_xnack_mask",               SINCE_GFX11,         NOWHERE,     0,  1, 0, 0},
+    {"float_round_mode_32",              SINCE_GFX11,         RSRC1,      12,  2, 0, 0},
+    {"float_round_mode_16_64",           SINCE_GFX11,         RSRC1,      14,  2, 0, 0},
+    {"float_denorm_mode_32",             SINCE_GFX11,         RSRC1,      16,  2, 0, 0},
+    {"float_denorm_mode_16_64",          SINCE_GFX11,         RSRC1,      18,  2, 3, 0},
+    {"dx10_clamp",                       ON_GFX11,            RSRC1,      21,  1, 1, 0},
+    {"ieee_mode",                        ON_GFX11,            RSRC1,      23,  1, 1, 0},
+    {"fp16_overflow",                    SINCE_GFX11,         RSRC1,      26,  1, 0, 0},
+    {"workgroup_processor_mode",         ON_GFX11 | ON_GFX12, RSRC1,      29,  1, 1, 0},
+    {"memory_ordered",                   SINCE_GFX11,         RSRC1,      30,  1, 1, 0},
+    {"forward_progress",                 SINCE_GFX11,         RSRC1,      31,  1, 1, 0},
+    {"shared_vgpr_count",                ON_GFX11,            RSRC3,       0,  4, 0, 0},
+    {"inst_pref_size",                   ON_GFX11,            RSRC3,       4,  6, 0, 0},
+    {"inst_pref_size",                   SINCE_GFX12,         RSRC3,       4,  8, 0, 0},
+    {"round_robin_scheduling",           SINCE_GFX12,         RSRC1,      21,  1, 0, 0},
+    {"exception_fp_ieee_invalid_op",     SINCE_GFX11,         RSRC2,      24,  1, 0, 0},
+    {"exception_fp_denorm_src",          SINCE_GFX11,         RSRC2,      25,  1, 0, 0},
+    {"exception_fp_ieee_div_zero",       SINCE_GFX11,         RSRC2,      26,  1, 0, 0},
+    {"exception_fp_ieee_overflow",       SINCE_GFX11,         RSRC2,      27,  1, 0, 0},
+    {"exception_fp_ieee_underflow",      SINCE_GFX11,         RSRC2,      28,  1, 0, 0},
+    {"exception_fp_ieee_inexact",        SINCE_GFX11,         RSRC2,      29,  1, 0, 0},
+    {"exception_int_div_zero",           SINCE_GFX11,         RSRC2,      30,  1, 0, 0},
 };
 /* clang-format on */
 
@@ -93,7 +86,7 @@ _Static_assert(COUNT_OF(directives) < DESCRIPTOR_MAX_DIRECTIVES, "KernelDescript
 
 static bool exists(const KernelDescriptor *descriptor, unsigned index)
 {
-    return directives[index].generations >> descriptor->target->generation & 1;
+    return target_is_among(descriptor->target, directives[index].generations);
 }
 
 static unsigned find(const KernelDescriptor *descriptor, String name)

@@ -8,17 +8,14 @@
  */
 #include "target-amdgpu/object/elf.h"
 
+#include "abi/elf_file.h"
 #include "support/bits.h"
 #include "target-amdgpu/object/lines.h"
-
-#include <elf.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "objects are written in the host's byte order");
 
 enum {
-    OS_ABI_AMDGPU_HSA = 64,
     ABI_VERSION_CODE_OBJECT_6 = 4,
-    NOTE_AMDGPU_METADATA = 32,
     PAGE_BYTES = 4096,
     SEGMENT_COUNT = 8, /* with the note's */
     DYNAMIC_TAG_COUNT = 7,
@@ -350,8 +347,8 @@ static void write_segments(const Writer *writer, char *file)
 static String write_file(const Writer *writer)
 {
     Elf64_Ehdr header = {
-        .e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT,
-                    OS_ABI_AMDGPU_HSA, ABI_VERSION_CODE_OBJECT_6},
+        .e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT, OS_ABI_AMDHSA,
+                    ABI_VERSION_CODE_OBJECT_6},
         .e_type = ET_DYN,
         .e_machine = EM_AMDGPU,
         .e_version = EV_CURRENT,

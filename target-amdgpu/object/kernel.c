@@ -144,7 +144,7 @@ String kernel_object(Arena *arena, const FinishedKernel *kernel, const Interface
 
     object.contents[OBJECT_TEXT] = padded_code(arena, kernel->code);
     object.contents[OBJECT_RODATA] = text_string(&rodata);
-    object.alignment[OBJECT_TEXT] = object.alignment[OBJECT_RODATA] = 1 << KERNEL_ALIGNMENT_LOG2;
+    object.alignment[OBJECT_TEXT] = object.alignment[OBJECT_RODATA] = KERNEL_ALIGNMENT;
     object.metadata = document_to_msgpack(arena, kernel_metadata(arena, kernel, interface));
     return object_write(arena, &object);
 }

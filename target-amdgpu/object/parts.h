@@ -2,6 +2,7 @@
 #ifndef WAVECC_TARGET_AMDGPU_OBJECT_PARTS_H
 #define WAVECC_TARGET_AMDGPU_OBJECT_PARTS_H
 
+#include "abi/elf_file.h"
 #include "abi/metadata.h"
 #include "support/map.h"
 #include "target-amdgpu/object/descriptor.h"
@@ -12,7 +13,7 @@
 /* The instruction fetcher reads ahead, so the code is padded with s_code_end: to the end of a cache line, and
  * for three more. */
 #define CODE_END_WORD 0xbf9f0000U
-enum { CACHE_LINE_LOG2 = 7, CODE_END_WORDS = 96, KERNEL_ALIGNMENT_LOG2 = 8 };
+enum { CACHE_LINE_LOG2 = 7, CODE_END_WORDS = 96 };
 
 KernelDescriptor kernel_descriptor(const FinishedKernel *kernel, const Interface *interface);
 Document kernel_metadata(Arena *arena, const FinishedKernel *kernel, const Interface *interface);

@@ -4,15 +4,9 @@
 #include "abi/elf_file.h"
 #include "target-amdgpu/assembler/assembler.h"
 #include "target-amdgpu/object/elf.h"
+#include "tests/fuzz/job.h"
 
 enum { TARGET_COUNT = 10 };
-
-typedef struct Job {
-    Arena arena;
-    String bytes;
-} Job;
-
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 static void round_trip(Arena *arena, String code)
 {
@@ -32,7 +26,7 @@ static void round_trip(Arena *arena, String code)
         escape_bug(arena->escape, "the disassembly stands for other bytes");
 }
 
-static void disassemble_input(void *context)
+static void run_job(void *context)
 {
     Job *job = context;
     Text text = {.arena = &job->arena};
@@ -41,15 +35,4 @@ static void disassemble_input(void *context)
         disassemble(&text, job->bytes, NULL, 0);
     else
         round_trip(&job->arena, job->bytes);
-}
-
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
-{
-    Escape escape = {0};
-    Job job = {{.escape = &escape}, {(const char *)bytes, size}};
-
-    if (escape_run(&escape, disassemble_input, &job) == OUTCOME_BUG)
-        __builtin_trap();
-    arena_release(&job.arena);
-    return 0;
 }

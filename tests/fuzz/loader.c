@@ -1,6 +1,7 @@
 /* Fuzzes the loader and the emulator: whatever an object holds, its kernels cannot harm the host. */
 #include "runtime/runtime.h"
 #include "support/bits.h"
+#include "tests/fuzz/job.h"
 
 enum {
     BUFFER_BYTES = 1 << 16,
@@ -9,13 +10,6 @@ enum {
     MOST_STEPS = 2000,
     MOST_SCRATCH = 4096
 };
-
-typedef struct Job {
-    Arena arena;
-    String bytes;
-} Job;
-
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 /* The arguments alternate an address and a size, as wavecc's buffers do. The last byte chooses the options.
  */
@@ -48,7 +42,7 @@ static void run_kernel(Job *job, const CodeObject *object, const Kernel *kernel)
         report_render(&text, &result.reports.items[i], "object");
 }
 
-static void load_and_run(void *context)
+static void run_job(void *context)
 {
     Job *job = context;
     const char *error;
@@ -57,15 +51,4 @@ static void load_and_run(void *context)
     for (uint32_t i = 0; object && i < MIN(object->kernel_count, MOST_KERNELS); i++)
         if (object->kernels[i].scratch_bytes <= MOST_SCRATCH)
             run_kernel(job, object, &object->kernels[i]);
-}
-
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
-{
-    Escape escape = {0};
-    Job job = {{.escape = &escape}, {(const char *)bytes, size}};
-
-    if (escape_run(&escape, load_and_run, &job) == OUTCOME_BUG)
-        __builtin_trap();
-    arena_release(&job.arena);
-    return 0;
 }

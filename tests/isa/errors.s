@@ -17,6 +17,8 @@ v_wmma_f32_16x16x16_f16 v[0:7], v[8:15], v[16:23], v[0:7]
 v_cndmask_b32 v0, v1, vcc_lo
 ; CHECK: :[[@LINE+1]]:34: error: op_sel chooses the high half of an operand that is written with .l
 v_add_f16 v0.l, v1.l, v2.h op_sel:[1,1,0]
+; CHECK: :[[@LINE+1]]:28: error: this instruction has only 2 operands for such a list
+v_cmpx_gt_u16 v1, v2 op_sel:[0,0,1]
 ; CHECK: :[[@LINE+1]]:35: error: this needs scope:SCOPE_SYS
 global_load_b32 v0, v1, s[2:3] th:TH_LOAD_BYPASS
 ; CHECK: :[[@LINE+1]]:17: error: expected another operand: this instruction has 3

@@ -100,6 +100,8 @@ base = 4
     v_cmp_gt_f32 s4 v1 v2
     v_fma_f32 v1, v2, v3, v4 noclamp
     v_add_f32 v1, v2, v3 mul:1
+    v_log_f32 v1, v2 noclamp
+    v_pk_mul_f16 v1, v2, v3 op_sel_hi:[1,1,1]
     s_mov_b32 s0, 0x100ULL + 2U
     s_max_f32 s0, s1, s2
     v_sub_i32 v0, v1, v2
