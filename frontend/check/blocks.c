@@ -5,18 +5,22 @@
 enum { DEFAULT_REFERENCE_ALIGNMENT = 16 };
 
 #define BLOCK_STORAGE QUALIFIER_RANGE(UNIFORM, SHARED)
-#define REFERENCE_QUALIFIERS (QUALIFIER_BIT(BUFFER_REFERENCE) | QUALIFIER_BIT(BUFFER_REFERENCE_ALIGN))
+
+/* The last two only glslc allows. */
+#define ANY_BLOCK_QUALIFIERS                                                                            \
+    (BLOCK_STORAGE | PACKING_QUALIFIERS | ORDER_QUALIFIERS | MEMORY_QUALIFIERS | QUALIFIER_BIT(ALIGN) | \
+     QUALIFIER_RANGE(LOWP, PRECISE) | QUALIFIER_BIT(BUFFER_REFERENCE_ALIGN))
 
 typedef struct BlockKind {
     const char *description;
-    uint64_t allowed; /* besides the storage, packing, order and `align` */
+    uint64_t allowed; /* besides ANY_BLOCK_QUALIFIERS */
 } BlockKind;
 
 static const BlockKind block_kinds[] = {
-    [RESIDENCE_SHARED] = {"a shared block", MEMORY_QUALIFIERS},
-    [RESIDENCE_PUSH_CONSTANT] = {"a push constant block", QUALIFIER_BIT(PUSH_CONSTANT) | MEMORY_QUALIFIERS},
-    [RESIDENCE_UNIFORM] = {"a uniform block", BINDING_QUALIFIERS | MEMORY_QUALIFIERS},
-    [RESIDENCE_BUFFER] = {"a buffer block", BINDING_QUALIFIERS | MEMORY_QUALIFIERS | REFERENCE_QUALIFIERS},
+    [RESIDENCE_SHARED] = {"a shared block", 0},
+    [RESIDENCE_PUSH_CONSTANT] = {"a push constant block", QUALIFIER_BIT(PUSH_CONSTANT)},
+    [RESIDENCE_UNIFORM] = {"a uniform block", BINDING_QUALIFIERS},
+    [RESIDENCE_BUFFER] = {"a buffer block", BINDING_QUALIFIERS | QUALIFIER_BIT(BUFFER_REFERENCE)},
 };
 
 static Residence block_residence(const Qualifiers *qualifiers)
@@ -118,6 +122,7 @@ static void qualify_member(Parser *parser, Member *member, const Qualifiers *own
     if (member->type->contents & CONTAINS_OPAQUE)
         parser_error(parser, member->location, "a block cannot hold an image or a sampler");
     member->memory = qualifiers_memory(own);
+    member->is_precise |= qualifiers_have(block, QUALIFIER_PRECISE);
     member->order = order_of(own, order);
     member->has_offset = qualifiers_have(own, QUALIFIER_OFFSET);
     member->offset = qualifiers_value(own, QUALIFIER_OFFSET);
@@ -209,10 +214,7 @@ void check_block(Parser *parser, const Qualifiers *qualifiers, Name *name, Decla
     else if (!(qualifiers->given & BLOCK_STORAGE))
         parser_error(parser, location, "a block in a compute shader must be 'uniform', 'buffer' or 'shared'");
     else
-        qualifiers_allow(parser, qualifiers,
-                         kind->allowed | BLOCK_STORAGE | PACKING_QUALIFIERS | ORDER_QUALIFIERS |
-                             QUALIFIER_BIT(ALIGN),
-                         kind->description);
+        qualifiers_allow(parser, qualifiers, kind->allowed | ANY_BLOCK_QUALIFIERS, kind->description);
 
     Record *record = is_reference ? reference_record(parser, name, location)
                                   : named_record(parser, name, residence, location);
@@ -228,7 +230,8 @@ void check_block(Parser *parser, const Qualifiers *qualifiers, Name *name, Decla
                        layout.order);
     check_offsets(parser, record, location);
 
-    if (instance || !is_reference) {
+    /* A reference type may have an instance name by habit, which names nothing unless there is a binding. */
+    if (!is_reference || (instance && qualifiers_have(qualifiers, QUALIFIER_BINDING))) {
         Declarator declarator =
             check_declarator(parser, (FullType){qualifiers, &record->type}, instance, dimensions, location);
 

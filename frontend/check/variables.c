@@ -77,7 +77,7 @@ static void check_private(Parser *parser, const Object *object, const Qualifiers
     if (!is_global || type_innermost(object->type)->kind == TYPE_REFERENCE)
         allowed |= MEMORY_QUALIFIERS;
     if (is_global && object->is_read_only)
-        allowed |= QUALIFIER_BIT(CONSTANT_ID);
+        allowed |= QUALIFIER_BIT(CONSTANT_ID) | QUALIFIER_BIT(SET); /* glslc overlooks the latter */
     qualifiers_allow(parser, qualifiers, allowed,
                      !is_global ? "a local variable"
                      : qualifiers_have(qualifiers, QUALIFIER_BUFFER)
