@@ -83,7 +83,13 @@ static void select_in_components(Dag *dag, Components *components, Ref index, ui
     uint64_t position = 0;
 
     if (match_constant(dag, index, &position)) {
-        components->first += position < length ? (uint32_t)position * stride : 0;
+        /* Out of range it is a choice among none: a store changes nothing, and a load gives the first. */
+        if (position < length) {
+            components->first += (uint32_t)position * stride;
+        } else {
+            components->choice = index;
+            components->choices = 0;
+        }
         return;
     }
     Ref offset = dag_with_constant(dag, OP_IMUL, index, stride);
