@@ -24,7 +24,7 @@
                 | "long" | "namespace" | "noinline" | "output" | "partition" | "public" | "resource"
                 | "sampler3DRect" | "short" | "sizeof" | "static" | "subroutine" | "superp" | "template"
                 | "this" | "typedef" | "union" | "unsigned" | "using" | "varying" | [fh] "vec" size
-                | "atomic_uint" | [iu]? "subpassInput" "MS"?;
+                | "atomic_uint" | [iu]? "subpassInput" "MS"? | "accelerationStructureEXT";
 */
 
 static Keyword plain(int token)

@@ -56,6 +56,7 @@ static const char *const without_effect[] = {
     "GL_EXT_gpu_shader5",
     "GL_EXT_multiview",
     "GL_EXT_post_depth_coverage",
+    "GL_EXT_ray_tracing",
     "GL_EXT_shader_integer_mix",
     "GL_EXT_shader_io_blocks",
     "GL_EXT_spec_constant_composites",

@@ -85,6 +85,8 @@ static void report_reserved(Parser *parser, Token token)
 
     if (strstr(word, "subpassInput"))
         parser_error(parser, token.location, "'%s' is only for fragment shaders", word);
+    else if (strcmp(word, "accelerationStructureEXT") == 0)
+        parser_error(parser, token.location, "not supported: %s", word);
     else if (strcmp(word, "atomic_uint") == 0 || strcmp(word, "subroutine") == 0)
         parser_error(parser, token.location, "'%s' is not part of GLSL for Vulkan", word);
     else

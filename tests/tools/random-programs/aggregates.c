@@ -158,19 +158,20 @@ static Piece *make_algebra(Generator *generator, const Form *form, unsigned dept
     const Form *right = basic_form(generator, kind, columns, terms);
 
     if (choice < 2)
-        return combine(generator, "wrap($0 * $1)", FORMAT("product($0, $1, %u)", terms), left, right, depth);
+        return combine(generator, "wrap($0 * $1)", FORMAT("multiplied($0, $1, %u)", terms), left, right,
+                       depth);
     if (choice == 2)
         return combine(generator, "wrap($0 + $1)", "each($0, '+', $1)", form, form, depth);
     if (choice == 3)
         return combine(generator, "wrap($0 * $1)", "each($1, '*', $0)", basic_form(generator, kind, 1, 1),
                        form, depth);
     if (columns == 1)
-        return combine(generator, "wrap($0 * $1)", FORMAT("product($0, $1, %u)", terms), right,
+        return combine(generator, "wrap($0 * $1)", FORMAT("multiplied($0, $1, %u)", terms), right,
                        basic_form(generator, kind, rows, terms), depth);
     if (choice == 4)
         return combine(generator, "wrap(matrixCompMult($0, $1))", "each($0, '*', $1)", form, form, depth);
     if (choice == 5)
-        return combine(generator, "wrap(outerProduct($0, $1))", "product($0, $1, 1)", form->parts[0],
+        return combine(generator, "wrap(outerProduct($0, $1))", "multiplied($0, $1, 1)", form->parts[0],
                        basic_form(generator, kind, 1, columns), depth);
     if (choice == 6)
         return around(generator, "transpose($0)", FORMAT("transposed($0, %u)", columns),
@@ -312,7 +313,7 @@ static Piece *update_in_place(Generator *generator)
     if (is_integer)
         return piece_add(generator, piece, make_aggregate(generator, form, 1));
     piece->glsl = "$0 *= $1;\n";
-    piece->c = FORMAT("assign($0, product($0, $1, %u));\n", form->length);
+    piece->c = FORMAT("assign($0, multiplied($0, $1, %u));\n", form->length);
     return piece_add(generator, piece, make_rotation(generator, form->kind, form->length));
 }
 

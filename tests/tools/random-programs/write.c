@@ -237,7 +237,7 @@ static void write_views(Text *text)
         "static i64 entry(View *a, View *b, int terms, int i) { int rows = a->count / terms, sum = 0;"
         " for (int k = 0; k < terms; k++) sum += peek(a, k * rows + i % rows) * peek(b, i / rows * terms + "
         "k); return sum & 15; }\n"
-        "static View product(View a, View b, int terms) MAKE(a.count / terms * b.count / terms, entry(&a, "
+        "static View multiplied(View a, View b, int terms) MAKE(a.count / terms * b.count / terms, entry(&a, "
         "&b, terms, i))\n"
         "static View transposed(View a, int rows) MAKE(a.count, peek(&a, i % (a.count / rows) * rows + i / "
         "(a.count / rows)))\n"
