@@ -1,6 +1,6 @@
 /* The types of random aggregates, and the places that hold them.
  *
- * In C an aggregate is a View (see write.c): a flat run of integers, which lie in an array of their own or at
+ * In C an aggregate is a View (see views.c): a flat run of integers, which lie in an array of their own or at
  * the offsets that a block's layout gives them. A float in an aggregate is a whole number from 0 to 15. */
 #ifndef WAVECC_TESTS_RANDOM_FORMS_H
 #define WAVECC_TESTS_RANDOM_FORMS_H

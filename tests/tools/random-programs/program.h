@@ -154,6 +154,7 @@ void program_write_glsl(const Program *program, Text *text);
 
 /* One prelude serves many programs. Each is `void program_SEED(u8 **areas, u32 wave_size)`. */
 void program_write_prelude(Text *text);
+void program_write_views(Text *text); /* the part of the prelude that serves aggregates */
 void program_write_c(const Program *program, Text *text);
 
 const char *shape_name(Arena *arena, Shape shape);

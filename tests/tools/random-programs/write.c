@@ -192,65 +192,6 @@ void program_write_glsl(const Program *program, Text *text)
     append_indented(text, code.bytes);
 }
 
-/* A View is `count` scalars from `first` on: in the cells or the block at `base`, or else in itself. In a
- * block, `leaves` gives the kind and the offset of each. `order` has two bits for each component of a
- * swizzle. */
-static void write_views(Text *text)
-{
-    text_format(text, "enum { F16 = %d, F32, F64, BOOL, LEAVES = %d };\n", F16, MOST_LEAVES);
-    text_append(
-        text,
-        "typedef struct { u8 *base; const u32 *leaves; int first, count, order; i64 own[LEAVES]; } View;\n"
-        "static View laid(void *base, const u32 *leaves, int count) { View v; v.base = base; v.leaves = "
-        "leaves;"
-        " v.first = 0; v.count = count; v.order = -1; return v; }\n"
-        "static View cells(i64 *base, int count) { return laid(base, 0, count); }\n"
-        "#define ALL(v) for (int i = 0; i < v.count; i++)\n"
-        "static int leaf(const View *v, int i) { return v->first + (v->order < 0 ? i : v->order >> 2 * i & "
-        "3); }\n"
-        "#define STORED(X) X(0, i8) X(1, u8) X(2, i16) X(3, u16) X(4, i32) X(5, u32) X(6, i64) X(7, u64)"
-        " X(F32, float) X(F64, double) X(BOOL, u32)\n"
-        "#define READ(kind, T) case kind: return *(T *)at;\n"
-        "#define WRITE(kind, T) case kind: *(T *)at = x; return;\n"
-        "static i64 peek(const View *v, int i) { i = leaf(v, i); if (!v->leaves) return v->base ? ((i64 "
-        "*)v->base)[i] : v->own[i];"
-        " u8 *at = v->base + v->leaves[2 * i + 1]; switch (v->leaves[2 * i]) { STORED(READ) } return "
-        "from_half(*(u16 *)at); }\n"
-        "static void poke(const View *v, int i, i64 x) { i = leaf(v, i); if (!v->leaves) { ((i64 "
-        "*)v->base)[i] = x; return; }"
-        " u8 *at = v->base + v->leaves[2 * i + 1]; switch (v->leaves[2 * i]) { STORED(WRITE) } *(u16 *)at = "
-        "to_half(x); }\n"
-        "static i64 get(View v, int i) { return peek(&v, i); }\n"
-        "static View part(View v, int first, int count) { v.first = leaf(&v, first); v.count = count; "
-        "v.order = -1; return v; }\n"
-        "static View swizzle(View v, int order, int count) { View r = v; r.count = count; r.order = 0;"
-        " ALL(r) r.order |= (leaf(&v, order >> 2 * i & 3) - v.first) << 2 * i; return r; }\n"
-        "#define MAKE(count, x) { View r = cells(0, count); ALL(r) r.own[i] = x; return r; }\n"
-        "static View one(i64 x) MAKE(1, x)\n"
-        "static View snapshot(View a) MAKE(a.count, peek(&a, i))\n"
-        "static View join(View a, View b) MAKE(a.count + b.count, i < a.count ? peek(&a, i) : peek(&b, i - "
-        "a.count))\n"
-        "static i64 apply(i64 a, int sign, i64 b) { return sign == '^' ? a ^ b : (sign == '+' ? a + b : a * "
-        "b) & 15; }\n"
-        "static View each(View a, int sign, View b) MAKE(a.count, apply(peek(&a, i), sign, peek(&b, i % "
-        "b.count)))\n"
-        "static i64 entry(View *a, View *b, int terms, int i) { int rows = a->count / terms, sum = 0;"
-        " for (int k = 0; k < terms; k++) sum += peek(a, k * rows + i % rows) * peek(b, i / rows * terms + "
-        "k); return sum & 15; }\n"
-        "static View multiplied(View a, View b, int terms) MAKE(a.count / terms * b.count / terms, entry(&a, "
-        "&b, terms, i))\n"
-        "static View transposed(View a, int rows) MAKE(a.count, peek(&a, i % (a.count / rows) * rows + i / "
-        "(a.count / rows)))\n"
-        "static View resized(View a, int had, int columns, int rows) MAKE(columns * rows,"
-        " i % rows < had && i / rows < a.count / had ? peek(&a, i / rows * had + i % rows) : i % rows == i / "
-        "rows)\n"
-        "static View assign(View to, View from) { from = snapshot(from); ALL(to) poke(&to, i, from.own[i]); "
-        "return from; }\n"
-        "static int same(View a, View b) { ALL(a) if (peek(&a, i) != peek(&b, i)) return 0; return 1; }\n"
-        "static u32 digest(View v) { u32 sum = 0; ALL(v) sum = sum * 33 + peek(&v, i) + (peek(&v, i) >> 32); "
-        "return sum; }\n");
-}
-
 /* The invocations of a workgroup advance together, a statement at a time, wherever they may communicate.
  * One that has branched away sleeps until the label that it waits for is woken. */
 void program_write_prelude(Text *text)
@@ -298,7 +239,7 @@ void program_write_prelude(Text *text)
         " (h >> 10 & 31) - 25) : 0; }\n"
         "static u16 to_half(double a) { int n = (int)fabs(a), e = highest(n);"
         " return n ? (a < 0) << 15 | (e + 15) << 10 | (n << 10 >> e & 0x3ff) : 0; }\n");
-    write_views(text);
+    program_write_views(text);
 }
 
 void program_write_c(const Program *program, Text *text)
