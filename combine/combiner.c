@@ -43,7 +43,18 @@ static Ref operation_on_choice(Combiner *combiner, const Node *node)
 
     Ref chosen = dag_fold(dag, &arms[0]), other = dag_fold(dag, &arms[1]);
 
-    return chosen && other ? combine_ternary(combiner, OP_SELECT, choice.arg[0], chosen, other) : NO_MATCH;
+    if (!chosen || !other)
+        return NO_MATCH;
+
+    /* The rules may build the condition anew, and it must keep its own float mode. */
+    uint16_t float_flags = dag->float_flags;
+
+    dag->float_flags = 0;
+
+    Ref value = combine_ternary(combiner, OP_SELECT, choice.arg[0], chosen, other);
+
+    dag->float_flags = float_flags;
+    return value;
 }
 
 static Ref apply_rules(Combiner *combiner, const Node *node)

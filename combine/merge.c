@@ -23,6 +23,12 @@ static Node address_chunk(Rewrite *rewrite, const MergePlan *plan, const Chunk *
     Node node = *dag_node(rewrite->in, members[0].ref);
     Access place = access_of(rewrite->in, &node);
     Op family = access_family((Op)node.op);
+
+    /* A scalar load rounds each part of its address down by itself. Bytes can start a dword though neither
+     * their offset nor their immediate is a multiple of 4, so the offset takes the immediate's odd bytes. */
+    if (op_is_scalar_load(family))
+        node.immediate -= node.immediate % 4;
+
     uint32_t added = chunk->second_piece ? chunk->pair_base : place.constant - node.immediate;
 
     node.op = (uint8_t)access_of_size(family, chunk->bytes);

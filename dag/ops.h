@@ -377,6 +377,7 @@ enum {
     FENCE_BUFFERS = 4,
     FENCE_SHARED = 8,
     FENCE_IMAGES = 16,
+    FENCE_OF_ATOMIC = 32, /* it acquires for the atomic before it, which may be on memory of another kind */
 };
 
 /* The immediate of REDUCE and the scans: one of IADD, IMUL, the four integer MIN and MAX, AND, OR, XOR,

@@ -186,7 +186,7 @@ static void expand_atomic(const BuiltinCall *call)
         store_texel(&node, argument_values(call, scope - 1));
     else
         update_texel(call, &node);
-    ordering_fence(call->dag, ordering, FENCE_ACQUIRE);
+    ordering_fence(call->dag, ordering, FENCE_ACQUIRE | FENCE_OF_ATOMIC);
 }
 
 #define ACCESS(name, kind, needs)                                                                \

@@ -118,7 +118,7 @@ static void expand_atomic(const BuiltinCall *call)
 
     Ref old = dag_emit(dag, node);
 
-    ordering_fence(dag, ordering, FENCE_ACQUIRE);
+    ordering_fence(dag, ordering, FENCE_ACQUIRE | FENCE_OF_ATOMIC);
     if (node.op != OP_STORE)
         call->result[0] = old;
 }

@@ -144,7 +144,7 @@ void ordering_fence(Dag *dag, Ordering ordering, uint32_t directions)
     /* No other workgroup can see shared memory. */
     MemoryScope scope = memory == FENCE_SHARED ? MIN(ordering.scope, SCOPE_WORKGROUP) : ordering.scope;
 
-    directions &= ordering.fence;
-    if (memory && directions && scope != SCOPE_INVOCATION)
+    directions &= ordering.fence | FENCE_OF_ATOMIC;
+    if (memory && (directions & ordering.fence) && scope != SCOPE_INVOCATION)
         dag_emit(dag, (Node){.op = OP_FENCE, .flags = (uint16_t)scope, .immediate = memory | directions});
 }

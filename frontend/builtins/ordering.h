@@ -30,7 +30,7 @@ bool ordering_check_scope(const BuiltinUse *use, unsigned index);
 MemoryScope ordering_read_scope(const BuiltinCall *call, unsigned index);
 
 /* Emits the ordering's fence in those of `directions` that it has: FENCE_RELEASE before the operation, and
- * FENCE_ACQUIRE after it. */
+ * FENCE_ACQUIRE after it, with FENCE_OF_ATOMIC if it is one. */
 void ordering_fence(Dag *dag, Ordering ordering, uint32_t directions);
 
 /* The variant of an atomic's row is an Atomic, in its form for signed integers, or one of these. */

@@ -103,8 +103,12 @@ void select_fence(Selector *selector, Ref ref)
     bool global = scope >= SCOPE_WORKGROUP && (node->immediate & (FENCE_BUFFERS | FENCE_IMAGES));
     bool shared = scope >= SCOPE_WORKGROUP && (node->immediate & FENCE_SHARED) &&
                   (global || !group_is_one_wave(selector));
+    unsigned counters = (global ? VECTOR_MEMORY_COUNTERS : 0) | (shared ? 1 << COUNTER_DS : 0);
 
-    drain(selector, (global ? VECTOR_MEMORY_COUNTERS : 0) | (shared ? 1 << COUNTER_DS : 0));
+    /* LDS and vector memory do not keep each other's order, and a flag in one may guard data in the other. */
+    if (counters && (node->immediate & FENCE_OF_ATOMIC))
+        counters |= 1 << COUNTER_LOAD | 1 << COUNTER_DS;
+    drain(selector, counters);
     if (!global)
         return;
     if ((node->immediate & FENCE_RELEASE) && scope == SCOPE_DEVICE &&
