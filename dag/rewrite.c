@@ -93,7 +93,8 @@ static Region copy_loop(Rewrite *rewrite, Ref ref)
     return copy;
 }
 
-void rewrite_define_results(Rewrite *rewrite, const RegionInfo *region, Refs results)
+/* Gives the live results of an input region the values that closing its copy has returned. */
+static void define_results(Rewrite *rewrite, const RegionInfo *region, Refs results)
 {
     for (uint32_t position = 0, kept = 0; kept < results.count; position++)
         if (rewrite->uses[region_result(region, position)])
@@ -115,7 +116,7 @@ void rewrite_copy(Rewrite *rewrite, Ref ref)
     case OP_ELSE: dag_else(out); break;
     case OP_EXIT: dag_exit(out, rewrite->regions[node->immediate], rewrite_list(rewrite, ref)); break;
     case OP_CONTINUE: dag_continue(out, rewrite_list(rewrite, ref)); break;
-    case OP_END: rewrite_define_results(rewrite, dag_region_of(rewrite->in, ref), dag_close(out)); break;
+    case OP_END: define_results(rewrite, dag_region_of(rewrite->in, ref), dag_close(out)); break;
     default:
         rewrite_define(rewrite, ref,
                        op_table[node->op].operands == OPERAND_LIST

@@ -82,9 +82,6 @@ Refs rewrite_list(Rewrite *rewrite, Ref ref);
 /* Whether a position of a loop needs a parameter in the output. */
 bool rewrite_keeps_parameter(const Rewrite *rewrite, const RegionInfo *loop, uint32_t position);
 
-/* Gives the live results of an input region the values that closing its copy has returned. */
-void rewrite_define_results(Rewrite *rewrite, const RegionInfo *region, Refs results);
-
 /* Like rewrite_copy, but faster: a node whose operands are of the same kinds as before cannot fold anew, and
  * is added unshared. For the nodes that a pass leaves alone, if it makes no others equal to them. */
 void rewrite_keep(Rewrite *rewrite, Ref ref);

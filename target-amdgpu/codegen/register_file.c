@@ -167,35 +167,59 @@ static unsigned best_free_register(const RegisterFile *file, Value value)
     return best.reg;
 }
 
+/* A run of registers that is being looked for. */
+typedef struct Window {
+    Bank bank;
+    unsigned size;
+    Value tuple; /* these three for cost_of_planning */
+    bool at_once;
+    unsigned bank_costs[VGPR_BANKS];
+    const Value *wanted; /* for cost_of_filling */
+} Window;
+
+/* It may stop adding once it has reached `bound`. */
+typedef unsigned WindowCost(const RegisterFile *file, const Window *window, unsigned first, unsigned bound);
+
+/* The first of the cheapest, or NO_REGISTER if all are UNUSABLE. */
+static inline unsigned cheapest_window(const RegisterFile *file, const Window *window, WindowCost *cost_of)
+{
+    unsigned step = mir_alignment(file->function, window->bank, window->size);
+    Choice best = {NO_REGISTER, UNUSABLE};
+
+    for (unsigned first = file->first[window->bank];
+         first + window->size <= file->end[window->bank] && best.cost; first += step) {
+        unsigned cost = cost_of(file, window, first, best.cost);
+
+        if (cost < best.cost)
+            best = (Choice){first, cost};
+    }
+    return best.reg;
+}
+
+static unsigned cost_of_planning(const RegisterFile *file, const Window *window, unsigned first,
+                                 unsigned bound)
+{
+    unsigned cost = window->bank_costs[first % VGPR_BANKS];
+
+    for (unsigned i = 0; i < window->size && cost < bound; i++) {
+        Value owner = file->owners[first + i], part = window->tuple + i;
+
+        if (owner && (window->at_once || file->affinities[owner].next_definition ||
+                      file->affinities[owner].end > web_of(file, part)->first_definition))
+            return UNUSABLE;
+        cost += (owner ? COST_OF_BORROWING : 0) + cost_of_taking(file, first + i, part);
+    }
+    return cost;
+}
+
 /* Registers for the Values from `tuple` on, each of which is free by the time its web needs it. With
  * `at_once` they are all free now. */
 static unsigned best_window(const RegisterFile *file, Value tuple, unsigned size, bool at_once)
 {
-    Bank bank = bank_of(file, tuple);
-    unsigned step = mir_alignment(file->function, bank, size), best = NO_REGISTER, best_cost = UNUSABLE;
-    unsigned bank_costs[VGPR_BANKS];
+    Window window = {bank_of(file, tuple), size, .tuple = tuple, .at_once = at_once};
 
-    cost_banks(file, tuple, size, bank_costs);
-    for (unsigned first = file->first[bank]; first + size <= file->end[bank] && best_cost; first += step) {
-        unsigned cost = bank_costs[first % VGPR_BANKS];
-
-        for (unsigned i = 0; i < size && cost < best_cost; i++) {
-            Value owner = file->owners[first + i];
-
-            if (!owner)
-                cost += cost_of_taking(file, first + i, tuple + i);
-            else if (!at_once && !file->affinities[owner].next_definition &&
-                     file->affinities[owner].end <= web_of(file, tuple + i)->first_definition)
-                cost += COST_OF_BORROWING + cost_of_taking(file, first + i, tuple + i);
-            else
-                cost = UNUSABLE;
-        }
-        if (cost < best_cost) {
-            best = first;
-            best_cost = cost;
-        }
-    }
-    return best;
+    cost_banks(file, tuple, size, window.bank_costs);
+    return cheapest_window(file, &window, cost_of_planning);
 }
 
 static void reserve(RegisterFile *file, unsigned reg, uint32_t time)
@@ -312,11 +336,13 @@ void register_file_shun_unused(RegisterFile *file, const MirOperand *loaded)
         file->registers[loaded->reg + trailing_zeros(unused)].loading_until = file->now + LOAD_SHADOW;
 }
 
-static unsigned cost_of_filling(const RegisterFile *file, unsigned first, const Value *wanted, unsigned size)
+static unsigned cost_of_filling(const RegisterFile *file, const Window *window, unsigned first,
+                                unsigned bound)
 {
+    const Value *wanted = window->wanted;
     unsigned cost = 0;
 
-    for (unsigned i = 0; i < size; i++) {
+    for (unsigned i = 0; i < window->size && cost < bound; i++) {
         const Register *reg = &file->registers[first + i];
         Value owner = file->owners[first + i];
 
@@ -332,17 +358,7 @@ static unsigned cost_of_filling(const RegisterFile *file, unsigned first, const 
 
 unsigned register_file_cheapest(const RegisterFile *file, Bank bank, const Value *wanted, unsigned size)
 {
-    unsigned step = mir_alignment(file->function, bank, size), best = NO_REGISTER, best_cost = UNUSABLE;
-
-    for (unsigned first = file->first[bank]; first + size <= file->end[bank] && best_cost; first += step) {
-        unsigned cost = cost_of_filling(file, first, wanted, size);
-
-        if (cost < best_cost) {
-            best = first;
-            best_cost = cost;
-        }
-    }
-    return best;
+    return cheapest_window(file, &(Window){bank, size, .wanted = wanted}, cost_of_filling);
 }
 
 /* Takes a Value out of its register, and remembers where it was before this instruction. */

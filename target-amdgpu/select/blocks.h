@@ -55,6 +55,11 @@ typedef struct Flow {
     bool reachable;
 } Flow;
 
+static inline Frame *select_frame(const Selector *selector, Region region)
+{
+    return &selector->flow->frames[region];
+}
+
 /* Goes on in a new block that has no edges yet. */
 uint32_t select_start_block(Selector *selector);
 
@@ -91,6 +96,18 @@ void select_compute_exec(Selector *selector, Condition condition);
 void select_flip_exec(Selector *selector, MirOperand all);
 
 void select_set_exec(Selector *selector, MirOperand lanes);
+
+/* Parameters and results: phis.c. */
+
+/* What an EXIT brings to its END. With `early`, the values are made before the fork, and so are the copies
+ * that their phis are sure to need. */
+const MirOperand *select_exit_values(Selector *selector, Ref exit, bool early);
+void select_define_result(Selector *selector, Region region, uint32_t position);
+
+/* A loop's phis in three steps: before its LOOP, in its header, and at its CONTINUE. */
+const MirOperand *select_first_values(Selector *selector, Ref loop);
+void select_header_phis(Selector *selector, Region region, const MirOperand *initial, uint32_t count);
+void select_next_values(Selector *selector, Ref repeat);
 
 /* Gathering: gather.c. */
 

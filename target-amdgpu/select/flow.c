@@ -17,82 +17,19 @@
  * load has a real address, without either having to care. */
 #include "target-amdgpu/select/blocks.h"
 
-static Frame *frame_of(const Selector *selector, Region region)
-{
-    return &selector->flow->frames[region];
-}
-
 static void add_logical_edge(Selector *selector, uint32_t from)
 {
     mir_add_edge(selector->builder.function, GRAPH_LOGICAL, from, selector->builder.block);
 }
 
-static Bank bank_of(const Selector *selector, Ref ref)
-{
-    return select_rule(selector, ref)->home == HOME_VGPR ? BANK_VECTOR : BANK_SCALAR;
-}
-
-/* A value as the source of a phi. Its copy is a new one, so that it can share the phi's register. */
-static MirOperand phi_source(Selector *selector, Ref value, Ref phi)
-{
-    MirOperand operand = select_value(selector, value);
-
-    if (operand.kind == MIR_UNDEFINED ||
-        (operand.kind == MIR_VALUE && operand.bank == bank_of(selector, phi)))
-        return operand;
-    return select_in_vgpr(operand) ? select_to_scalar(selector, operand)
-                                   : select_copy(selector, bank_of(selector, phi), 1, &operand);
-}
-
-/* Whether the value seems to be needed after the region too. A wrong guess costs a move. */
-static bool outlives(const Selector *selector, Ref value, Region region)
-{
-    const RegionInfo *info = dag_region(selector->dag, region);
-    Ref user = selector->placements[value].last_user;
-
-    if (value < info->open && selector->selected[value].loop != frame_of(selector, region)->outer_loop)
-        return true;
-    if (user < info->end)
-        return false;
-
-    const RegionInfo *common = dag_region(selector->dag, info->parent);
-    while (common->depth && common->end < user)
-        common = dag_region(selector->dag, common->parent);
-    return !(info->end < common->otherwise && common->otherwise < user);
-}
-
-/* With `early`, they are made before the fork, and so are the copies that their phis are sure to need. */
-static const MirOperand *exit_values(Selector *selector, Ref exit, bool early)
-{
-    Region target = dag_node(selector->dag, exit)->immediate;
-    const RegionInfo *info = dag_region(selector->dag, target);
-    bool gathers = selector->plan.regions[target].gathers;
-    Refs operands = dag_operands(selector->dag, exit);
-    MirOperand *values = ARENA_UNSET_ARRAY(selector->arena, MirOperand, operands.count);
-
-    for (uint32_t i = 0; i < operands.count; i++) {
-        Ref value = operands.items[i], result = region_result(info, i);
-
-        values[i] = select_value(selector, value);
-        if (gathers ? dag_type(selector->dag, result) == VALUE_BOOL : info->exit_count == 1)
-            continue;
-        MirOperand source = phi_source(selector, value, result);
-        if (early && info->exit_count > 1 && selector->plan.enclosing[exit] == target &&
-            source.kind == MIR_VALUE && select_same(source, values[i]) && outlives(selector, value, target))
-            source = select_copy(selector, source.bank, 1, &source);
-        values[i] = source;
-    }
-    return values;
-}
-
 static void take_exit(Selector *selector, Ref exit)
 {
-    Frame *current = frame_of(selector, selector->plan.enclosing[exit]);
-    Frame *target = frame_of(selector, dag_node(selector->dag, exit)->immediate);
+    Frame *current = select_frame(selector, selector->plan.enclosing[exit]);
+    Frame *target = select_frame(selector, dag_node(selector->dag, exit)->immediate);
     const MirOperand *values = current->early[current->in_second_arm];
 
     if (!values)
-        values = exit_values(selector, exit, false);
+        values = select_exit_values(selector, exit, false);
     select_record_exit(selector, exit);
     VECTOR_PUSH(selector->arena, &target->arrivals,
                 (Arrival){selector->builder.block, exit, values, selector->lanes});
@@ -103,13 +40,13 @@ static void take_exit(Selector *selector, Ref exit)
 static Edges *waiting_after_arms(const Selector *selector, Region region)
 {
     return selector->plan.regions[region].gathers
-               ? &frame_of(selector, region)->to_end
-               : frame_of(selector, dag_region(selector->dag, region)->parent)->waiting;
+               ? &select_frame(selector, region)->to_end
+               : select_frame(selector, dag_region(selector->dag, region)->parent)->waiting;
 }
 
 static Frame *open_region(Selector *selector, Region region)
 {
-    Frame *frame = frame_of(selector, region);
+    Frame *frame = select_frame(selector, region);
 
     select_declare_masks(selector, region);
     frame->waiting = waiting_after_arms(selector, region);
@@ -130,7 +67,7 @@ static Ref bare_exit(const Selector *selector, Region region, bool first)
 
 static void split_lanes(Selector *selector, Region region, Condition condition)
 {
-    Frame *frame = frame_of(selector, region);
+    Frame *frame = select_frame(selector, region);
     const RegionPlan *plan = &selector->plan.regions[region];
     Ref exit = bare_exit(selector, region, true);
     bool needs_mask = plan->first_arm_parts || (exit && select_exit_reads_lanes(selector, exit));
@@ -168,7 +105,7 @@ static Ref open_if(Selector *selector, Ref ref)
         Ref exit = bare_exit(selector, region, arm == 0);
 
         if (exit && (plan->splits || is_cheap_to_hoist(selector->dag, exit, region)))
-            frame->early[arm] = exit_values(selector, exit, true);
+            frame->early[arm] = select_exit_values(selector, exit, true);
     }
     if (plan->splits)
         split_lanes(selector, region, plan->else_first ? select_negation(condition) : condition);
@@ -183,7 +120,7 @@ static Ref open_if(Selector *selector, Ref ref)
 
 static void turn_on_second_arm(Selector *selector, Region region)
 {
-    Frame *frame = frame_of(selector, region);
+    Frame *frame = select_frame(selector, region);
     Ref exit = bare_exit(selector, region, false);
 
     if (selector->plan.regions[region].first_arm_parts) {
@@ -205,7 +142,7 @@ static void turn_on_second_arm(Selector *selector, Region region)
 
 static Ref open_second_arm(Selector *selector, Region region)
 {
-    Frame *frame = frame_of(selector, region);
+    Frame *frame = select_frame(selector, region);
 
     select_close_scope(selector, frame->outer_scope);
     select_open_scope(selector);
@@ -219,12 +156,10 @@ static Ref open_second_arm(Selector *selector, Region region)
                             false);
 }
 
-/* The header's phis are those of the mask variables that the loop can change, then the parameters. */
 static void open_header(Selector *selector, Region region, const MirOperand *initial, uint32_t count)
 {
-    const Dag *dag = selector->dag;
     const RegionPlan *plan = &selector->plan.regions[region];
-    Frame *frame = frame_of(selector, region);
+    Frame *frame = select_frame(selector, region);
     uint32_t before = selector->builder.block;
 
     select_find_changing_masks(selector, region);
@@ -232,22 +167,7 @@ static void open_header(Selector *selector, Region region, const MirOperand *ini
     add_logical_edge(selector, before);
     if (plan->gathers || plan->loses_lanes)
         select_lanes_changed(selector, (MirOperand){0});
-
-    for (uint32_t i = 0; i < frame->changing.count; i++) {
-        MaskVariable *variable = &selector->flow->variables.items[frame->changing.items[i]];
-        MirInstruction *phi = select_phi(selector, BANK_SCALAR, selector->mask_size, 2);
-
-        mir_sources(phi)[0] = variable->value;
-        variable->value = *mir_results(phi);
-        variable->is_zero = false;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        Ref parameter = region_parameter(dag_region(dag, region), i);
-        MirInstruction *phi = select_phi(selector, bank_of(selector, parameter), initial[i].size, 2);
-
-        mir_sources(phi)[0] = initial[i];
-        selector->selected[parameter] = (Selected){.value = *mir_results(phi), .loop = region};
-    }
+    select_header_phis(selector, region, initial, count);
 }
 
 static Ref open_loop(Selector *selector, Ref ref)
@@ -255,12 +175,8 @@ static Ref open_loop(Selector *selector, Ref ref)
     Region region = dag_node(selector->dag, ref)->immediate;
     const RegionInfo *info = dag_region(selector->dag, region);
     Refs operands = dag_operands(selector->dag, ref);
-    MirOperand *initial = ARENA_UNSET_ARRAY(selector->arena, MirOperand, operands.count);
+    const MirOperand *initial = select_first_values(selector, ref);
 
-    for (uint32_t i = 0; i < operands.count; i++) {
-        initial[i] = phi_source(selector, operands.items[i], region_parameter(info, i));
-        selector->selected[region_parameter(info, i)].value = initial[i];
-    }
     open_region(selector, region);
     selector->loop = region;
     if (info->repeat != NO_REF)
@@ -270,53 +186,15 @@ static Ref open_loop(Selector *selector, Ref ref)
 
 static void repeat_loop(Selector *selector, Ref ref)
 {
-    Region region = dag_node(selector->dag, ref)->immediate;
-    const Frame *frame = frame_of(selector, region);
-    Refs operands = dag_operands(selector->dag, ref);
-    uint32_t masks = frame->changing.count;
-
-    for (uint32_t i = 0; i < masks + operands.count; i++) {
-        MirOperand next = i < masks
-                              ? selector->flow->variables.items[frame->changing.items[i]].value
-                              : phi_source(selector, operands.items[i - masks],
-                                           region_parameter(dag_region(selector->dag, region), i - masks));
-
-        mir_sources(selector->builder.function->blocks.items[frame->fork].instructions.items[i])[1] = next;
-    }
-    select_branch_back(selector, frame->fork);
+    select_next_values(selector, ref);
+    select_branch_back(selector, select_frame(selector, dag_node(selector->dag, ref)->immediate)->fork);
     selector->flow->reachable = false;
-}
-
-static void define_result(Selector *selector, Region region, uint32_t position)
-{
-    const Frame *frame = frame_of(selector, region);
-    const Arrival *first = &frame->arrivals.items[0];
-    Ref result = region_result(dag_region(selector->dag, region), position);
-    Selected *selected = &selector->selected[result];
-
-    selected->loop = selector->loop;
-    if (selector->plan.regions[region].gathers && dag_type(selector->dag, result) == VALUE_BOOL)
-        return;
-    if (frame->arrivals.count == 1) {
-        const Selected *only = &selector->selected[dag_operands(selector->dag, first->exit).items[position]];
-
-        selected->value = first->values[position];
-        selected->solid = only->solid;
-        selected->clean_epoch = only->clean_epoch;
-        return;
-    }
-
-    MirInstruction *phi =
-        select_phi(selector, bank_of(selector, result), select_size(selector, result), frame->arrivals.count);
-    for (uint32_t i = 0; i < frame->arrivals.count; i++)
-        mir_sources(phi)[i] = frame->arrivals.items[i].values[position];
-    selected->value = *mir_results(phi);
 }
 
 static void join_at_end(Selector *selector, Region region)
 {
     const RegionPlan *plan = &selector->plan.regions[region];
-    const Frame *frame = frame_of(selector, region);
+    const Frame *frame = select_frame(selector, region);
 
     select_join(selector, &frame->to_end);
     if (plan->gathering != GATHER_NOTHING)
@@ -331,7 +209,7 @@ static void join_at_end(Selector *selector, Region region)
     if (plan->gathering != GATHER_NOTHING) {
         if (plan->loses_lanes)
             select_branch(selector, S_CBRANCH_EXECZ,
-                          frame_of(selector, dag_region(selector->dag, region)->parent)->waiting);
+                          select_frame(selector, dag_region(selector->dag, region)->parent)->waiting);
         select_fall_through(selector);
     }
     for (uint32_t i = 0; i < frame->arrivals.count; i++)
@@ -341,7 +219,7 @@ static void join_at_end(Selector *selector, Region region)
 static Ref close_region(Selector *selector, Region region)
 {
     const RegionInfo *info = dag_region(selector->dag, region);
-    const Frame *frame = frame_of(selector, region);
+    const Frame *frame = select_frame(selector, region);
 
     select_close_scope(selector, frame->outer_scope);
     selector->loop = frame->outer_loop;
@@ -351,7 +229,7 @@ static Ref close_region(Selector *selector, Region region)
     }
     join_at_end(selector, region);
     for (uint32_t i = 0; i < info->result_count; i++)
-        define_result(selector, region, i);
+        select_define_result(selector, region, i);
     return region_result(info, info->result_count);
 }
 
@@ -367,7 +245,7 @@ Ref select_control(Selector *selector, Ref ref)
     case OP_CONTINUE: repeat_loop(selector, ref); break;
     default: /* ELSE or END: whichever arm stands before it is over. */
         if (dag_region_of(selector->dag, ref)->otherwise != NO_REF &&
-            !frame_of(selector, node->immediate)->in_second_arm)
+            !select_frame(selector, node->immediate)->in_second_arm)
             return open_second_arm(selector, node->immediate);
         return close_region(selector, node->immediate);
     }
@@ -379,7 +257,7 @@ void select_begin_flow(Selector *selector)
     selector->flow = ARENA_NEW(selector->arena, Flow);
     selector->flow->frames = ARENA_ARRAY(selector->arena, Frame, selector->dag->regions.count);
     selector->flow->reachable = true;
-    frame_of(selector, WHOLE_SHADER)->waiting = &frame_of(selector, WHOLE_SHADER)->to_end;
+    select_frame(selector, WHOLE_SHADER)->waiting = &select_frame(selector, WHOLE_SHADER)->to_end;
     select_lanes_changed(selector, (MirOperand){0});
     select_open_scope(selector);
     select_start_block(selector);
@@ -387,7 +265,7 @@ void select_begin_flow(Selector *selector)
 
 void select_end_flow(Selector *selector)
 {
-    Frame *frame = frame_of(selector, WHOLE_SHADER);
+    Frame *frame = select_frame(selector, WHOLE_SHADER);
 
     if (frame->to_end.count) {
         if (selector->flow->reachable) {
