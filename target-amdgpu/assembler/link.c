@@ -117,6 +117,9 @@ static bool build_descriptor(Assembler *as, const KernelBlock *kernel, KernelDes
             return false;
         }
     }
+    /* By default it has the wave size of the code. This is refused if the block has set it. */
+    (void)kernel_descriptor_set(descriptor, string_from(".amdhsa_wavefront_size32"),
+                                as->options.wave_size == 32);
     return true;
 }
 

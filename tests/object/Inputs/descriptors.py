@@ -1,10 +1,10 @@
-"""descriptors.py TARGET SCRATCH: assembles a kernel for each directive, with wavecc and with LLVM."""
+"""descriptors.py TARGET SCRATCH [OPTION...]: assembles a kernel for each directive, with wavecc and with LLVM."""
 import re
 import subprocess
 import sys
 
-target, scratch = sys.argv[1:]
-llvm_mc = ["llvm-mc", "-triple=amdgcn-amd-amdhsa", f"-mcpu={target}"]
+target, scratch, *options = sys.argv[1:]
+llvm_mc = ["llvm-mc", "-triple=amdgcn-amd-amdhsa", f"-mcpu={target}", *options]
 VALUES = {"next_free_vgpr": 97, "named_barrier_count": 5, "user_sgpr_count": 13, "inst_pref_size": 63}
 TIED_TO_THE_WAVE_SIZE = ("wavefront_size32", "shared_vgpr_count")
 
@@ -24,7 +24,7 @@ defaults = re.findall(r"\.amdhsa_(\w+) (\d+)", output(*llvm_mc, given=kernel("k"
 assert len(defaults) > 30
 source = "".join(kernel(f"k_{key}", **{key: VALUES.get(key, int(value) ^ 1)})
                  for key, value in defaults if key not in TIED_TO_THE_WAVE_SIZE)
-output("wavecc", "as", f"-mcpu={target}", "-", "-o", f"{scratch}.ours", given=source)
+output("wavecc", "as", f"-mcpu={target}", *options, "-", "-o", f"{scratch}.ours", given=source)
 output(*llvm_mc, "-filetype=obj", "-o", f"{scratch}.o", given=source)
 output("ld.lld", "-shared", f"{scratch}.o", "-o", f"{scratch}.theirs")
 ours, theirs = (output("llvm-readelf", "-x", ".rodata", f"{scratch}.{side}") for side in ("ours", "theirs"))
