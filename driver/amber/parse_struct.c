@@ -21,6 +21,7 @@ typedef struct Placement {
     VECTOR(AmberSlot) slots;
     uint64_t end;
     uint32_t alignment;
+    bool overlaps; /* within an inner struct, whose offsets are then bounded by nothing */
 } Placement;
 
 /* `TYPE[]` is an array of one element, as in Amber. `TYPE[N]` is wavecc's own. */
@@ -105,6 +106,7 @@ static void place_member(AmberParser *parser, Placement *placement, const Member
     parser->struct_slots += numbers;
     placement->end = start + (member->length * stride);
     placement->alignment = MAX(placement->alignment, element.alignment);
+    placement->overlaps |= element.overlaps;
     if (placement->end > MAX_STRUCT_BYTES)
         reader_fail(reader, "the struct exceeds the limit of 16 MiB");
     for (uint32_t i = 0; i < numbers; i++) {
@@ -123,6 +125,7 @@ static AmberLayout finish(const Placement *placement, uint32_t stride)
                  .slot_count = placement->slots.count,
                  .slots = placement->slots.items},
         .alignment = placement->alignment,
+        .overlaps = placement->overlaps,
     };
 
     for (uint32_t i = 0; i < layout.type.slot_count; i++) {

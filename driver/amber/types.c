@@ -129,7 +129,7 @@ void amber_buffer_initialize(const AmberBuffer *buffer, uint8_t *bytes)
     for (uint64_t at = 0; buffer->pattern.length && at < size; at += buffer->pattern.length)
         memcpy(bytes + at, buffer->pattern.bytes, MIN(buffer->pattern.length, size - at));
     for (uint64_t at = 0; buffer->is_series && at < size; at += buffer->type.size) {
-        amber_store(buffer->type.slots[0].type, next, bytes + at);
+        amber_store(buffer->type.slots[0].type, next, bytes + at + buffer->type.slots[0].offset);
         next.integer += buffer->step.integer;
         next.real += buffer->step.real;
     }
