@@ -248,7 +248,8 @@ static Texel sample(const ImageAccess *image, const Lookup *lookup)
     if (!image->is_bound)
         return (Texel){0};
     if (image->access & MEMORY_GATHER)
-        return sample_gathered(lookup, trailing_zeros(image->instruction->image.dmask));
+        return sample_gathered(lookup, trailing_zeros(image->instruction->image.dmask),
+                               image->access & MEMORY_LEVEL_ZERO);
     return sample_filtered(lookup);
 }
 

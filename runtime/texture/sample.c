@@ -94,8 +94,11 @@ static Texel compare_depth(const Lookup *lookup, Texel texel)
     float depth = texel.values[0];
     float reference =
         lookup->view->format.encoding == ENCODING_UNORM ? clamp(lookup->reference, 0, 1) : lookup->reference;
-    DepthCompare relation = reference < depth ? DEPTH_LESS : reference > depth ? DEPTH_GREATER : DEPTH_EQUAL;
-    float passes = (lookup->sampler->compare & relation) ? 1 : 0;
+    /* With a NaN, only the comparisons that hold for both less and greater pass. */
+    unsigned relation = reference == depth
+                            ? DEPTH_EQUAL
+                            : (reference > depth ? 0 : DEPTH_LESS) | (reference < depth ? 0 : DEPTH_GREATER);
+    float passes = (lookup->sampler->compare & relation) == relation ? 1 : 0;
 
     return (Texel){.values = {passes, passes, passes, passes}};
 }
@@ -295,10 +298,10 @@ Texel sample_filtered(const Lookup *lookup)
     return flush_denormals(lookup, sum);
 }
 
-Texel sample_gathered(const Lookup *lookup, unsigned component)
+Texel sample_gathered(const Lookup *lookup, unsigned component, bool from_first_level)
 {
     static const uint8_t corners[] = {2, 3, 1, 0}; /* counter-clockwise from the lower left */
-    Footprint footprint = footprint_at(lookup, (uint32_t)choose_level(lookup, false));
+    Footprint footprint = footprint_at(lookup, from_first_level ? 0 : (uint32_t)choose_level(lookup, false));
     Texel gathered;
 
     for (unsigned i = 0; i < TEXEL_COMPONENTS; i++)

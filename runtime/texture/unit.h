@@ -28,8 +28,9 @@ float sample_lod(const Lookup *lookup, const float horizontal[MAX_AXES], const f
 
 Texel sample_filtered(const Lookup *lookup);
 
-/* One component of each of the four texels that a linear filter would blend. */
-Texel sample_gathered(const Lookup *lookup, unsigned component);
+/* One component of each of the four texels that a linear filter would blend. The first level, when it is
+ * asked for, is not subject to the sampler's bias and limits. */
+Texel sample_gathered(const Lookup *lookup, unsigned component, bool from_first_level);
 
 /* The index of the texel of the first level that is nearest. False if that is the border. */
 bool sample_nearest_index(const Lookup *lookup, uint64_t *index);
