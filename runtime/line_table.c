@@ -21,13 +21,16 @@ enum { LNS_CONST_ADD_PC = 8, LNS_FIXED_ADVANCE_PC };
 enum { LNE_END_SEQUENCE = 1, LNE_SET_ADDRESS };
 enum { LNCT_PATH = 1, LNCT_DIRECTORY_INDEX };
 enum { FORM_STRING = 0x08, FORM_UDATA = 0x0f, FORM_DATA16 = 0x1e, FORM_LINE_STRP = 0x1f };
-enum { LONGEST_PATH = 4096 };
+
+/* A few bytes can repeat a long name, so names past this total are left out. */
+enum { LONGEST_PATH = 4096, MAX_NAME_BYTES = 16 << 20 };
 
 typedef VECTOR(const char *) Names;
 
 typedef struct Unit {
     Arena *arena;
     String strings;
+    size_t *name_bytes; /* of all units so far */
     unsigned version, address_step, line_range, opcode_base;
     int line_base;
     String operand_counts;
@@ -72,33 +75,41 @@ static uint64_t take_leb128(String *input, bool is_signed)
     return is_signed && width < 64 ? (uint64_t)sign_extend(value, width) : value;
 }
 
-static const char *take_string(Arena *arena, String *input)
+static String take_string(String *input)
 {
     String string = take(input, strnlen(input->bytes, MIN(input->length, LONGEST_PATH)));
 
     take(input, 1);
-    return string_copy(arena, string);
+    return string;
 }
 
 /* The header */
 
 /* Directory 0 is the one that the compiler ran in, so names in it stand as they were written. */
-static const char *in_directory(const Unit *unit, uint64_t directory, const char *name)
+static const char *in_directory(const Unit *unit, uint64_t directory, String name)
 {
-    if (directory == 0 || directory >= unit->directories.count || name[0] == '/')
-        return name;
-    return string_format(unit->arena, "%.*s/%s", LONGEST_PATH, unit->directories.items[directory], name);
+    if (*unit->name_bytes > MAX_NAME_BYTES)
+        return NULL;
+
+    const char *path = directory == 0 || directory >= unit->directories.count || string_starts_with(name, "/")
+                           ? string_copy(unit->arena, name)
+                           : string_format(unit->arena, "%.*s/%.*s", LONGEST_PATH,
+                                           unit->directories.items[directory], STRING_ARGUMENTS(name));
+
+    *unit->name_bytes += strlen(path);
+    return path;
 }
 
 static void read_old_names(Unit *unit, String *header)
 {
     VECTOR_PUSH(unit->arena, &unit->directories, "");
     VECTOR_PUSH(unit->arena, &unit->files, NULL);
-    for (const char *name; (name = take_string(unit->arena, header))[0];)
-        VECTOR_PUSH(unit->arena, &unit->directories, name);
-    for (const char *name; (name = take_string(unit->arena, header))[0];) {
-        name = in_directory(unit, take_leb128(header, false), name);
-        VECTOR_PUSH(unit->arena, &unit->files, name);
+    for (String name; (name = take_string(header)).length;)
+        VECTOR_PUSH(unit->arena, &unit->directories, string_copy(unit->arena, name));
+    for (String name; (name = take_string(header)).length;) {
+        const char *path = in_directory(unit, take_leb128(header, false), name);
+
+        VECTOR_PUSH(unit->arena, &unit->files, path);
         take_leb128(header, false); /* time */
         take_leb128(header, false); /* size */
     }
@@ -107,20 +118,20 @@ static void read_old_names(Unit *unit, String *header)
 /* One directory or file of version 5, whose fields `format` lists. NULL if it has an unknown form. */
 static const char *read_name(const Unit *unit, String *header, String format)
 {
-    const char *name = NULL;
+    String name = {0};
     uint64_t directory = 0;
 
     while (format.length) {
         uint64_t content = take_leb128(&format, false), form = take_leb128(&format, false), number = 0;
-        const char *text = NULL;
+        String text = {0};
 
         if (form == FORM_STRING) {
-            text = take_string(unit->arena, header);
+            text = take_string(header);
         } else if (form == FORM_LINE_STRP) {
             String strings = unit->strings;
 
             take(&strings, take_number(header, 4));
-            text = take_string(unit->arena, &strings);
+            text = take_string(&strings);
         } else if (form == FORM_UDATA) {
             number = take_leb128(header, false);
         } else if (form == FORM_DATA16) {
@@ -131,7 +142,7 @@ static const char *read_name(const Unit *unit, String *header, String format)
         name = content == LNCT_PATH ? text : name;
         directory = content == LNCT_DIRECTORY_INDEX ? number : directory;
     }
-    return name ? in_directory(unit, directory, name) : NULL;
+    return name.bytes ? in_directory(unit, directory, name) : NULL;
 }
 
 static void read_names(Unit *unit, String *header, Names *names)
@@ -241,10 +252,11 @@ static void run_program(const Unit *unit, String program, LineTable *table)
 const LineTable *line_table_read(Arena *arena, String lines, String strings)
 {
     LineTable *table = ARENA_NEW(arena, LineTable);
+    size_t name_bytes = 0;
 
     while (lines.length) {
         String input = take(&lines, take_number(&lines, 4));
-        Unit unit = {.arena = arena, .strings = strings};
+        Unit unit = {.arena = arena, .strings = strings, .name_bytes = &name_bytes};
 
         if (read_header(&unit, &input))
             run_program(&unit, input, table);
