@@ -56,31 +56,17 @@ static Document write_arguments(Arena *arena, const Interface *interface)
     return arguments;
 }
 
-static Document write_kernel(Arena *arena, const Interface *interface, const KernelFigures *figures)
+static Document write_kernel(Arena *arena, const Interface *interface, Document kernel)
 {
-    const struct {
-        const char *key;
-        uint32_t value;
-    } numbers[] = {
-        {".kernarg_segment_size", interface->argument_bytes},
-        {".kernarg_segment_align", ARGUMENT_ALIGNMENT},
-        {".group_segment_fixed_size", figures->lds_bytes},
-        {".private_segment_fixed_size", figures->scratch_bytes},
-        {".wavefront_size", figures->wave_size},
-        {".sgpr_count", figures->sgprs},
-        {".vgpr_count", figures->vgprs},
-        {".sgpr_spill_count", figures->sgpr_spills},
-        {".vgpr_spill_count", figures->vgpr_spills},
-        {".max_flat_workgroup_size", interface_invocations(interface)},
-        {".uniform_work_group_size", 1},
-        {".workgroup_processor_mode", figures->wgp_mode},
-    };
-    Document kernel = document_map(), size = document_array();
+    Document size = document_array();
 
     document_put(arena, &kernel, ".name", document_string(KERNEL_NAME));
     document_put(arena, &kernel, ".symbol", document_string(KERNEL_NAME ".kd"));
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        document_put(arena, &kernel, numbers[i].key, document_number(numbers[i].value));
+    document_put(arena, &kernel, ".kernarg_segment_size", document_number(interface->argument_bytes));
+    document_put(arena, &kernel, ".kernarg_segment_align", document_number(ARGUMENT_ALIGNMENT));
+    document_put(arena, &kernel, ".max_flat_workgroup_size",
+                 document_number(interface_invocations(interface)));
+    document_put(arena, &kernel, ".uniform_work_group_size", document_number(1));
     for (unsigned axis = 0; axis < 3; axis++)
         document_push(arena, &size, document_number(interface->workgroup_size[axis]));
     document_put(arena, &kernel, ".reqd_workgroup_size", size);
@@ -89,16 +75,16 @@ static Document write_kernel(Arena *arena, const Interface *interface, const Ker
     return kernel;
 }
 
-Document metadata_write(Arena *arena, const Interface *interface, const KernelFigures *figures)
+Document metadata_write(Arena *arena, const Interface *interface, const char *target, Document kernel)
 {
     Document root = document_map(), version = document_array(), kernels = document_array();
 
     document_push(arena, &version, document_number(METADATA_MAJOR));
     document_push(arena, &version, document_number(METADATA_MINOR));
-    document_push(arena, &kernels, write_kernel(arena, interface, figures));
+    document_push(arena, &kernels, write_kernel(arena, interface, kernel));
     document_put(arena, &root, "amdhsa.version", version);
     document_put(arena, &root, "amdhsa.target",
-                 document_string(string_format(arena, "amdgcn-amd-amdhsa--%s", figures->target)));
+                 document_string(string_format(arena, "amdgcn-amd-amdhsa--%s", target)));
     document_put(arena, &root, "amdhsa.kernels", kernels);
     document_put(arena, &root, interface_key, reflection_write(arena, interface));
     return root;

@@ -8,16 +8,8 @@
 
 #define KERNEL_NAME "main"
 
-/* What code generation adds to the interface. */
-typedef struct KernelFigures {
-    const char *target;
-    uint32_t wave_size;
-    uint32_t vgprs, sgprs, vgpr_spills, sgpr_spills;
-    uint32_t scratch_bytes, lds_bytes;
-    bool wgp_mode;
-} KernelFigures;
-
-Document metadata_write(Arena *arena, const Interface *interface, const KernelFigures *figures);
+/* `kernel` is a map with the keys that code generation decides. Those of the interface are added to it. */
+Document metadata_write(Arena *arena, const Interface *interface, const char *target, Document kernel);
 
 typedef struct KernelArgument {
     const char *kind;             /* .value_kind, such as "global_buffer" or "hidden_block_count_x" */

@@ -3,7 +3,7 @@
  * A directive that finds an error just returns; what is left of its line is then dropped. */
 #include "frontend/preprocessor/state.h"
 
-void directive_expect_end(Preprocessor *preprocessor, Token token, const char *directive)
+static void directive_expect_end(Preprocessor *preprocessor, Token token, const char *directive)
 {
     if (token.kind == TOKEN_NEWLINE)
         return;

@@ -110,7 +110,6 @@ void directive_run(Preprocessor *preprocessor, Location hash);
 
 /* Reports any token that is left on the directive's line. */
 void directive_finish(Preprocessor *preprocessor, const char *directive);
-void directive_expect_end(Preprocessor *preprocessor, Token token, const char *directive);
 
 /* version.c */
 void version_read(Preprocessor *preprocessor);

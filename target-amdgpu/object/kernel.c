@@ -52,19 +52,17 @@ uint32_t kernel_sgprs_with_vcc(const FinishedKernel *kernel)
 
 Document kernel_metadata(Arena *arena, const FinishedKernel *kernel, const Interface *interface)
 {
-    KernelFigures figures = {
-        .target = kernel->target->name,
-        .wave_size = kernel->wave_size,
-        .vgprs = kernel->vgprs,
-        .sgprs = kernel_sgprs_with_vcc(kernel),
-        .vgpr_spills = kernel->vgpr_spills,
-        .sgpr_spills = kernel->sgpr_spills,
-        .scratch_bytes = kernel->scratch_bytes,
-        .lds_bytes = kernel->lds_bytes,
-        .wgp_mode = kernel->wgp_mode,
-    };
+    Document map = document_map();
 
-    return metadata_write(arena, interface, &figures);
+    document_put(arena, &map, ".group_segment_fixed_size", document_number(kernel->lds_bytes));
+    document_put(arena, &map, ".private_segment_fixed_size", document_number(kernel->scratch_bytes));
+    document_put(arena, &map, ".wavefront_size", document_number(kernel->wave_size));
+    document_put(arena, &map, ".sgpr_count", document_number(kernel_sgprs_with_vcc(kernel)));
+    document_put(arena, &map, ".vgpr_count", document_number(kernel->vgprs));
+    document_put(arena, &map, ".sgpr_spill_count", document_number(kernel->sgpr_spills));
+    document_put(arena, &map, ".vgpr_spill_count", document_number(kernel->vgpr_spills));
+    document_put(arena, &map, ".workgroup_processor_mode", document_number(kernel->wgp_mode));
+    return metadata_write(arena, interface, kernel->target->name, map);
 }
 
 static uint32_t file_number(LineTracker *tracker, const char *file)

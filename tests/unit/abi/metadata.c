@@ -21,10 +21,10 @@ static wavecc_result *result;
 static String write_metadata(void)
 {
     wavecc_options options = {.size = sizeof options, .goal = WAVECC_GOAL_CHECK, .compact_images = true};
-    KernelFigures figures = {.target = "gfx1200", .wave_size = 32};
 
     cr_assert_eq(wavecc_compile(&(wavecc_source){"a", shader, strlen(shader)}, &options, &result), WAVECC_OK);
-    return document_to_msgpack(&result->arena, metadata_write(&result->arena, result->interface, &figures));
+    return document_to_msgpack(&result->arena,
+                               metadata_write(&result->arena, result->interface, "gfx1200", document_map()));
 }
 
 static void free_result(void)
