@@ -100,6 +100,17 @@ static void release_vgprs(Waiter *waiter)
     code_add_immediate(&waiter->writer, S_SENDMSG, MESSAGE_DEALLOC_VGPRS);
 }
 
+/* A compare-and-swap on a buffer or an image returns into the first half of its data. LLVM takes it to write
+ * the second half too. */
+static void claim_whole_data(const Instruction *instruction, RegisterUse *use)
+{
+    Family family = opcode_family(instruction->opcode);
+
+    if ((family == FAMILY_BUFFER || family == FAMILY_IMAGE) &&
+        opcode_accesses(instruction->opcode, MEMORY_ATOMIC) && use->write_count)
+        use->writes[0].count = instruction->src[SRC_DATA].count;
+}
+
 static void visit_code(Waiter *waiter, Code *code)
 {
     const Instruction *instruction = &code->instruction;
@@ -110,6 +121,8 @@ static void visit_code(Waiter *waiter, Code *code)
     use.read_count = use.write_count = 0;
     if (instruction->opcode && (waiter->board.active || counters))
         instruction_registers(instruction, waiter->writer.function->wave_size, &use);
+    if (counters)
+        claim_whole_data(instruction, &use);
     if (waiter->board.active) {
         WaitCounts counts = wait_for_nothing();
         unsigned before_write = waiter->board.active & ~(1U << COUNTER_STORE),

@@ -8,6 +8,7 @@
 // RUN: codegen-pass waits gfx1250 < %t/replay | FileCheck %s --check-prefix=REPLAY
 // RUN: codegen-pass waits gfx1200 < %t/system | FileCheck %s --check-prefix=SYSTEM
 // RUN: codegen-pass waits gfx1200 < %t/loop | FileCheck %s --check-prefix=LOOP
+// RUN: codegen-pass waits gfx1200 < %t/swap | FileCheck %s --check-prefix=SWAP
 
 //--- order
 global_load_b32 v1, v0, s[0:1]
@@ -104,4 +105,17 @@ global_load_b32 v1, v0, s[0:1]
 loop:
 v_add_f32 v2, v1, v2
 s_cbranch_scc0 loop
+s_endpgm
+
+//--- swap
+buffer_atomic_cmpswap_b32 v[2:3], v0, s[0:3], null offen th:TH_ATOMIC_RETURN
+// SWAP:      buffer_atomic_cmpswap_b32
+// SWAP-NEXT: s_wait_loadcnt 0x0
+// SWAP-NEXT: v_mov_b32_e32 v3, 1
+v_mov_b32 v3, 1
+image_atomic_cmpswap v[2:3], [v0, v1], s[8:15] dmask:0x3 dim:SQ_RSRC_IMG_2D th:TH_ATOMIC_RETURN
+// SWAP-NEXT: image_atomic_cmpswap
+// SWAP-NEXT: s_wait_loadcnt 0x0
+// SWAP-NEXT: v_mov_b32_e32 v3, 2
+v_mov_b32 v3, 2
 s_endpgm
