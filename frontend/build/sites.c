@@ -241,6 +241,10 @@ static OUT_OF_LINE void select_index(Walker *walker, Site *site, const Expressio
 
     if (is_array && !is_constant && site->kind < SITE_MEMORY)
         site_move_to_memory(walker, site, array_name(element));
+
+    /* Shaders do read past a table and drop the value, and no descriptor keeps that from faulting. */
+    if (site->kind == SITE_MEMORY && dag_op(dag, site->address.pointer) == OP_CONSTANT_TABLE)
+        index = dag_with_constant(dag, OP_UMIN, index, type_length(site->type) - 1);
     if (is_unbounded && (!is_constant || position > INT32_MAX / site->address.layout->stride))
         select_far_element(dag, site, index, is_signed);
     else
