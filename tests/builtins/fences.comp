@@ -1,6 +1,6 @@
 #version 450
 // A release comes before its operation and an acquire after it, each for just the memory that is named.
-// The bits of a fence: 1 acquire, 2 release, 4 buffers, 8 shared, 16 images.
+// The bits of a fence: 1 acquire, 2 release, 4 buffers, 8 shared, 16 images, 32 for the atomic before it.
 // RUN: wavecc --stop-after=build %s | FileCheck %s --implicit-check-not=FENCE
 #extension GL_KHR_memory_scope_semantics : require
 
@@ -20,7 +20,7 @@ void main()
     // CHECK: STORE {{.*}} device
     flag = atomicLoad(flag, gl_ScopeWorkgroup, gl_StorageSemanticsImage, gl_SemanticsAcquire);
     // CHECK: LOAD{{.*}} workgroup
-    // CHECK: FENCE 17 workgroup
+    // CHECK: FENCE 49 workgroup
     controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup, 0, 0);
     // CHECK: BARRIER
     memoryBarrier();
