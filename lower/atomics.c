@@ -61,6 +61,22 @@ static Ref compare_swap_loop(Lowering *lowering, Node node, Ref shift)
     return close_swap_loop(dag, loop, dag_emit(dag, swap), old);
 }
 
+/* A buffer may end in the middle of a word, which would put its last half out of range. So the descriptor
+ * is made to cover that word, and a half that is really outside is sent beyond it. */
+static void cover_last_word(Lowering *lowering, Node *node, Ref half_offset)
+{
+    Dag *dag = lowering->out;
+    Ref argument = buffer_argument(lowering, lowering_operand(lowering, 0));
+    Ref size = dag_extract(dag, VALUE_B64, argument, 64);
+    Ref covered = lower_integer(lowering, OP_AND, dag_with_constant(dag, OP_IADD, size, 2),
+                                dag_constant(dag, VALUE_B64, ~UINT64_C(3)));
+    Ref is_inside = dag_binary(dag, OP_ULT, zero_extended(dag, half_offset), size);
+    Ref beyond = dag_binary(dag, OP_UMAX, node->arg[1], low_word(dag, covered));
+
+    node->arg[0] = make_descriptor(lowering, dag_extract(dag, VALUE_B64, argument, 0), covered);
+    node->arg[1] = dag_ternary(dag, OP_SELECT, is_inside, node->arg[1], beyond);
+}
+
 /* Moves the access back to the start of its word. */
 static Ref update_half(Lowering *lowering, Node node)
 {
@@ -87,6 +103,8 @@ static Ref update_half(Lowering *lowering, Node node)
     } else {
         node.arg[1] = dag_binary(dag, OP_ISUB, offset, within);
     }
+    if (base->op == OP_BUFFER)
+        cover_last_word(lowering, &node, offset);
     return compare_swap_loop(lowering, node, dag_with_constant(dag, OP_SHL, within, 3));
 }
 

@@ -100,6 +100,9 @@ bool is_fixed_push_constant(const Dag *in, const Node *load);
 Ref lower_resource(Lowering *lowering, Node node);
 Ref make_descriptor(Lowering *lowering, Ref address, Ref size);
 
+/* The kernel argument behind an input BUFFER: a B64 address and a B64 size. */
+Ref buffer_argument(Lowering *lowering, Ref buffer);
+
 /* aliasing.c */
 Writes find_writes(const Lowering *lowering);
 bool *find_vector_accesses(const Lowering *lowering);

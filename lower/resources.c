@@ -155,6 +155,11 @@ static Ref load_element(Lowering *lowering, Ref source, ValueType type)
     return dag_concat(dag, type, (Refs){parts, count});
 }
 
+Ref buffer_argument(Lowering *lowering, Ref buffer)
+{
+    return load_element(lowering, buffer, VALUE_B128);
+}
+
 /* Scalar loads read only a descriptor's address and size, so for them the argument's last word can stay. A
  * uniform block is never as large as 4 GiB, so its argument is such a descriptor already. */
 static Ref buffer_descriptor(Lowering *lowering, uint32_t resource, Ref argument)
@@ -183,12 +188,10 @@ Ref lower_resource(Lowering *lowering, Node node)
         interface->uses_group_count = true;
         return load_argument(lowering, VALUE_B32, interface->group_count_offset + 4 * node.immediate);
     case OP_BUFFER:
-        return buffer_descriptor(lowering, node.immediate,
-                                 load_element(lowering, lowering->current, VALUE_B128));
+        return buffer_descriptor(lowering, node.immediate, buffer_argument(lowering, lowering->current));
     case OP_BUFFER_SIZE:
         return saturated_size(
-            dag, dag_extract(dag, VALUE_B64,
-                             load_element(lowering, lowering_operand(lowering, 0), VALUE_B128), 64));
+            dag, dag_extract(dag, VALUE_B64, buffer_argument(lowering, lowering_operand(lowering, 0)), 64));
     case OP_DESCRIPTOR:
         return dag_extract(
             dag, (ValueType)node.type,
