@@ -86,11 +86,11 @@ static void decide_region(Flattener *flattener, Region region)
     const Dag *in = flattener->rewrite.in;
     const RegionInfo *info = dag_region(in, region);
     RegionFacts *facts = &flattener->regions[region], *outer = &flattener->regions[info->parent];
+    bool holds_its_exits = facts->outermost >= info->depth;
+    bool can_follow_outer = !holds_its_exits && dag_op(in, info->open) == OP_IF && !facts->has_inner_exit;
 
-    if (facts->outermost >= info->depth)
-        facts->is_flattened = is_worth_flattening(flattener, region);
-    if (facts->outermost >= info->depth ? !facts->is_flattened
-                                        : facts->has_inner_exit || dag_op(in, info->open) != OP_IF)
+    facts->is_flattened = holds_its_exits && is_worth_flattening(flattener, region);
+    if (!facts->is_flattened && !can_follow_outer)
         facts->work = FORBIDDEN;
     outer->work = MIN(outer->work + facts->work + info->result_count, (uint32_t)FORBIDDEN);
     outer->outermost = MIN(outer->outermost, facts->outermost);

@@ -82,7 +82,11 @@ static bool keeps_bounds(const Splitter *splitter, Piece piece, bool is_narrow)
     if (splitter->place.space != SPACE_GLOBAL ||
         dag_type(splitter->plan->dag, splitter->place.base) != VALUE_PTR128)
         return true;
-    if (may_wrap && (is_lone || start > INT32_MAX || (!is_narrow && !is_one_element(splitter, piece))))
+
+    /* The parts of one vector or struct are in bounds or out of them together. */
+    bool may_span_elements = is_lone || start > INT32_MAX || (!is_narrow && !is_one_element(splitter, piece));
+
+    if (may_wrap && may_span_elements)
         return false;
     return !is_lone || !is_narrow || alignment_at(splitter, start) >= MIN(span, 4U);
 }

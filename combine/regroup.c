@@ -46,8 +46,18 @@ static Ref combine_terms(Combiner *combiner, Op op, Term first, Term second)
                           first.is_subtracted ? first.value : second.value);
 }
 
-/* (x op a) op b  ->  x op (a op b). Two vector additions are one instruction already, so a sum is regrouped
- * only to leave a loop. Its constants are left outermost, for addresses. */
+/* Two vector additions are one instruction already, so a sum is regrouped only to leave a loop. Its constants
+ * are left outermost, for addresses. */
+static bool pays_to_regroup(Combiner *combiner, Op op, Ref x, Ref a, Ref b)
+{
+    uint32_t high = rank_of(combiner, x), low = join_ranks(rank_of(combiner, a), rank_of(combiner, b));
+
+    if (op != OP_IADD)
+        return low < high;
+    return low / 2 < high / 2 && !dag_is_global(combiner->dag, a) && !dag_is_global(combiner->dag, b);
+}
+
+/* (x op a) op b  ->  x op (a op b), where x has the highest rank. */
 Ref regroup_by_rank(Combiner *combiner, const Node *node)
 {
     Op op = node->op == OP_ISUB ? OP_IADD : (Op)node->op;
@@ -63,12 +73,8 @@ Ref regroup_by_rank(Combiner *combiner, const Node *node)
         Term terms[2] = {{inner.arg[0], negates}, {inner.arg[1], negates != (inner.op == OP_ISUB)}};
         Term outer = {node->arg[!side], node->op == OP_ISUB && side == 0};
         unsigned top = rank_of(combiner, terms[1].value) > rank_of(combiner, terms[0].value);
-        uint32_t high = rank_of(combiner, terms[top].value), low = rank_of(combiner, terms[!top].value);
 
-        low = join_ranks(low, rank_of(combiner, outer.value));
-        if (op == OP_IADD ? low / 2 >= high / 2 || dag_is_global(combiner->dag, terms[!top].value) ||
-                                dag_is_global(combiner->dag, outer.value)
-                          : low >= high)
+        if (!pays_to_regroup(combiner, op, terms[top].value, terms[!top].value, outer.value))
             continue;
 
         Term rest = {combine_terms(combiner, op, terms[!top], outer),

@@ -77,6 +77,14 @@ static Ref fold_select(const Dag *dag, const Node *node)
     return dag_op(dag, node->arg[1]) == OP_UNDEFINED ? node->arg[2] : NO_REF;
 }
 
+/* NO_REF if the bits from `first` on lie in more than one part. */
+static Ref extract_from_parts(Dag *dag, ValueType type, const Ref *part, unsigned first)
+{
+    for (; first >= dag_bits(dag, *part); part++)
+        first -= dag_bits(dag, *part);
+    return first + value_bits(type) <= dag_bits(dag, *part) ? dag_extract(dag, type, *part, first) : NO_REF;
+}
+
 static Ref fold_extract(Dag *dag, const Node *node)
 {
     ValueType type = (ValueType)node->type;
@@ -94,10 +102,7 @@ static Ref fold_extract(Dag *dag, const Node *node)
     case OP_ANY_EXTEND:
         return first + bits <= dag_bits(dag, whole.arg[0]) ? dag_extract(dag, type, whole.arg[0], first)
                                                            : NO_REF;
-    case OP_CONCAT:
-        for (const Ref *part = node_operands(dag, &whole).items;; first -= dag_bits(dag, *part++))
-            if (first < dag_bits(dag, *part))
-                return first + bits <= dag_bits(dag, *part) ? dag_extract(dag, type, *part, first) : NO_REF;
+    case OP_CONCAT: return extract_from_parts(dag, type, node_operands(dag, &whole).items, first);
     default: return NO_REF;
     }
 }

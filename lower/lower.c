@@ -62,6 +62,7 @@ static Ref lower_node(Lowering *lowering, Node node)
     return dag_emit(lowering->out, node);
 }
 
+/* A B8 lives in a B32 from here on. The sweep never visits constants, so they are given theirs beforehand. */
 static void widen_byte_constants(Lowering *lowering)
 {
     for (Ref ref = FIRST_REF; ref < dag_end(lowering->in); ref++) {
