@@ -88,6 +88,7 @@ typedef enum MirFlag {
     MIR_TIED = 1 << 1,          /* result 0 starts where source `tied` does; see mir_tie */
     MIR_PAIRED = 1 << 2,        /* from scheduling: meant to be issued together with the next instruction */
     MIR_SCALARS_APART = 1 << 3, /* as MIR_EARLY_CLOBBER, for a scalar result only */
+    MIR_MAY_RISE = 1 << 4,      /* a load that earlier writes cannot affect, though later ones can */
 } MirFlag;
 
 /* Memory is divided into up to 32 classes that do not overlap. Two instructions keep their order if one

@@ -99,7 +99,8 @@ static void add_memory_needs(Sequence *sequence, Step *step, const MirInstructio
         unsigned class = trailing_zeros(classes);
         MemoryHistory *history = &histories[class];
 
-        add_need(sequence, step, history->writer);
+        if (!(instruction->flags & MIR_MAY_RISE))
+            add_need(sequence, step, history->writer);
         if (instruction->writes >> class & 1) {
             while (history->readers.count)
                 add_need(sequence, step, VECTOR_POP(&history->readers));

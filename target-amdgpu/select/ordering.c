@@ -60,14 +60,26 @@ static void set_cache_bits(const Selector *selector, const Node *node, MirInstru
     }
 }
 
+/* Hosts bind one buffer as a kernel's `readonly` input and as its output. That works as long as each element
+ * is read before it is written, so such a load stays ahead of the stores that follow it. */
+static bool may_be_updated_in_place(const Node *node, const MirInstruction *access)
+{
+    return op_is(node->op, IS_MEMORY_READ) && !access->writes && !(node->flags & ACCESS_RESTRICT) &&
+           opcode_is_vector_memory(access->opcode);
+}
+
 void select_finish_access(Selector *selector, const Node *node, MirInstruction *access, MemoryClasses memory)
 {
     bool is_volatile = node->flags & ACCESS_VOLATILE;
 
     if (op_is(node->op, IS_MEMORY_WRITE) || is_volatile || node_scope(node) != SCOPE_INVOCATION)
         access->writes = memory;
-    if (op_is(node->op, IS_MEMORY_READ) && !(node->flags & ACCESS_READ_ONLY))
+    if (op_is(node->op, IS_MEMORY_READ) && !(node->flags & ACCESS_READ_ONLY)) {
         access->reads = memory;
+    } else if (may_be_updated_in_place(node, access)) {
+        access->reads = memory;
+        access->flags |= MIR_MAY_RISE;
+    }
     if (memory != CLASS_GLOBAL || !opcode_is_vector_memory(access->opcode))
         return;
     set_cache_bits(selector, node, access);
