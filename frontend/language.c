@@ -139,11 +139,6 @@ static bool is_among(const char *const *list, size_t count, String name)
     return position_in(list, count, name) < count;
 }
 
-const char *extension_name(Extension extension)
-{
-    return names[extension];
-}
-
 bool extension_is_supported(String name)
 {
     return string_starts_with(name, "GL_") && (is_among(names, COUNT_OF(names), name) ||

@@ -105,8 +105,6 @@ static inline bool language_has(const Language *language, Extension extension)
     return extension == NO_EXTENSION || language->behaviors[extension] != BEHAVIOR_DISABLE;
 }
 
-const char *extension_name(Extension extension);
-
 /* Whether wavecc supports the extension, so that a macro of its name is defined as 1. */
 bool extension_is_supported(String name);
 

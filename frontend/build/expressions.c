@@ -5,10 +5,12 @@
  */
 enum { DEEPEST_SPECULATED = 4 };
 
-static bool may_speculate(const Expression *expression)
+/* The walker of constant expressions cannot branch. */
+static bool may_speculate(const Walker *walker, const Expression *expression)
 {
-    return expression_is_constant(expression) ||
-           (!(expression->traits & TRAIT_GUARDED) && expression->depth <= DEEPEST_SPECULATED);
+    if (expression->traits & TRAIT_GUARDED)
+        return !walker->variables;
+    return expression_is_constant(expression) || expression->depth <= DEEPEST_SPECULATED;
 }
 
 static OUT_OF_LINE const Ref *build_read(Walker *walker, const Expression *expression)
@@ -60,7 +62,7 @@ static OUT_OF_LINE const Ref *build_chain(Walker *walker, const Expression *last
         const Expression *link = links[count];
 
         if ((link->operation == OPERATOR_AND || link->operation == OPERATOR_OR) &&
-            !may_speculate(link->right)) {
+            !may_speculate(walker, link->right)) {
             values = walker_single(walker, build_short_circuit(walker, link, values[0]));
         } else {
             const Ref *right = build_value(walker, link->right);
@@ -91,7 +93,7 @@ static OUT_OF_LINE const Ref *build_conditional(Walker *walker, const Expression
     if (dag_op(walker->dag, condition) == OP_CONSTANT)
         return build_value(walker,
                            dag_is_constant(walker->dag, condition, true) ? choice->left : choice->right);
-    if (may_speculate(choice->left) && may_speculate(choice->right)) {
+    if (may_speculate(walker, choice->left) && may_speculate(walker, choice->right)) {
         const Ref *left = build_value(walker, choice->left);
 
         return select_values(walker, choice, condition, left, build_value(walker, choice->right));

@@ -65,7 +65,8 @@ static bool is_constant_power_of_two(const Dag *dag, Ref value)
 }
 
 /* x - y * floor(x / y). The quotient is approximate, and for a multiple of y it can fall just short of the
- * whole number, which would leave y. Vulkan allows that, but shaders test for 0. */
+ * whole number, which would leave y. Vulkan allows that, but shaders test for 0. With a floor of -1 it is
+ * no multiple: x is too small to change y, which is then the right answer. */
 static Ref expand_mod(Slice *slice)
 {
     Dag *dag = slice->dag;
@@ -75,7 +76,11 @@ static Ref expand_mod(Slice *slice)
 
     if (is_constant_power_of_two(dag, y))
         return rest;
-    return choose(dag, dag_binary(dag, OP_FEQ, rest, y), float_like(dag, x, 0), rest);
+
+    Ref leaves_divisor = dag_binary(dag, OP_FEQ, rest, y);
+    Ref fell_short = dag_binary(dag, OP_AND, leaves_divisor, with_float(dag, OP_FNE, whole, -1));
+
+    return choose(dag, fell_short, float_like(dag, x, 0), rest);
 }
 
 static double exact_mod(double x, double y)

@@ -294,17 +294,20 @@ static void expand_gather(const BuiltinCall *call)
     image_return_texel(&node, call, texel);
 }
 
+static bool can_fetch(Opaque image, unsigned words)
+{
+    return image.kind != OPAQUE_IMAGE && image.shape != SHAPE_CUBE && !image.is_shadow &&
+           !(words & OFFSET && (image.is_multisample || image.shape == SHAPE_BUFFER));
+}
+
 static void offer_fetch(const Builtin *row, const BuiltinQuery *query, Signatures *candidates)
 {
     Overload overload;
-    Opaque image;
 
-    if (!overload_begin(&overload, row, query))
+    if (!overload_begin(&overload, row, query) || !can_fetch(overload.image, row->variant))
         return;
-    image = overload.image;
-    if (image.kind == OPAQUE_IMAGE || image.shape == SHAPE_CUBE || image.is_shadow ||
-        (row->variant & OFFSET && (image.is_multisample || image.shape == SHAPE_BUFFER)))
-        return;
+    Opaque image = overload.image;
+
     overload_add(&overload, SCALAR_INT, opaque_axes(image) + image.is_array);
     if (opaque_has_levels(image) || image.is_multisample)
         overload_add(&overload, SCALAR_INT, 1);

@@ -61,7 +61,7 @@ Expression *expression_literal(Parser *parser, Scalar scalar, uint64_t bits, Loc
     return literal;
 }
 
-Expression *expression_of_object(Parser *parser, Object *object, Location location)
+static Expression *expression_of_object(Parser *parser, Object *object, Location location)
 {
     Expression *expression = expression_new(parser, EXPRESSION_OBJECT, object->type, location);
 

@@ -158,8 +158,9 @@ typedef struct Parser {
     bool has_push_constants, has_shared_block, has_shared_variable;
 } Parser;
 
+#define parser_error(parser, location, ...) diagnose_error((parser)->diagnostics, location, __VA_ARGS__)
+
 /* tokens.c */
-void parser_error(Parser *parser, Location location, const char *format, ...) PRINTF_LIKE(3, 4);
 _Noreturn void parser_too_deep(Parser *parser, Location location);
 void parser_syntax_error(Parser *parser, const char *expected, bool expects_type);
 bool parser_require(Parser *parser, Location location, Extension extension, const char *feature);
@@ -199,7 +200,6 @@ Expression *expression_adopt(Parser *parser, Expression *parent, Expression *ope
 Expression *expression_with_arguments(Parser *parser, ExpressionKind kind, const Type *type,
                                       Location location, Expressions arguments);
 Expression *expression_literal(Parser *parser, Scalar scalar, uint64_t bits, Location location);
-Expression *expression_of_object(Parser *parser, Object *object, Location location);
 Expression *check_number(Parser *parser, Token token);
 Expression *check_string(Parser *parser, Token token);
 Expression *check_name(Parser *parser, Name *name, Location location);

@@ -111,8 +111,10 @@ static bool check_constant_index(Parser *parser, Expression *base, Expression *i
     /* Under another specialization the index might be in range, and under this one it may never be reached.
      */
     bool is_specialized = index->traits & TRAIT_SPECIALIZED || base->type->contents & CONTAINS_SPECIALIZED;
+    bool is_stray = value < 0 || value >= limit;
 
-    if (!is_specialized && (value < 0 || value >= limit)) {
+    index->traits |= is_stray ? TRAIT_GUARDED : 0;
+    if (is_stray && !is_specialized) {
         parser_error(parser, index->location, "the index %lld is out of range for '%s'", (long long)value,
                      parser_type_name(parser, base->type));
         return false;

@@ -3,15 +3,6 @@
 #include "frontend/grammar.h"
 #include "frontend/preprocessor/preprocessor.h"
 
-void parser_error(Parser *parser, Location location, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    diagnose_list(parser->diagnostics, SEVERITY_ERROR, location, format, arguments);
-    va_end(arguments);
-}
-
 void parser_too_deep(Parser *parser, Location location)
 {
     diagnose_fatal(parser->diagnostics, location, "nesting is deeper than the limit of %d", LIMIT_NESTING);
