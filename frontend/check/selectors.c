@@ -22,6 +22,22 @@ Expression *expression_member(Parser *parser, Expression *base, const Member *me
     return part;
 }
 
+/* Qualifiers on a reference variable are about what it refers to. As in glslc, those that ask for coherence
+ * also carry through arithmetic, and over from the array or block that holds the reference. */
+static uint8_t referent_qualifiers(const Expression *reference)
+{
+    enum {
+        COHERENCE =
+            MEMORY_QUALIFIER_VOLATILE | MEMORY_QUALIFIER_COHERENT | MEMORY_QUALIFIER_WORKGROUP_COHERENT
+    };
+    const Expression *holder = reference;
+
+    while (holder->kind == EXPRESSION_BINARY && holder->operation != OPERATOR_SEQUENCE)
+        holder = holder->left->type->kind == TYPE_REFERENCE ? holder->left : holder->right;
+    return (reference->kind == EXPRESSION_OBJECT ? reference->memory : 0) |
+           ((holder->memory | reference->type->record->memory) & COHERENCE);
+}
+
 static Expression *dereference(Parser *parser, Expression *reference, Location location)
 {
     const Record *record = reference->type->record;
@@ -31,9 +47,7 @@ static Expression *dereference(Parser *parser, Expression *reference, Location l
                                 record->name->text.bytes);
     Expression *referent = select_part(parser, EXPRESSION_REFERENT, &record->type, reference, location);
 
-    /* Qualifiers on a reference variable are about what it refers to; those of a block that holds one are
-     * not. */
-    referent->memory = reference->kind == EXPRESSION_OBJECT ? reference->memory : 0;
+    referent->memory = referent_qualifiers(reference);
     referent->traits |= TRAIT_VARIES | TRAIT_GUARDED;
     return referent;
 }
