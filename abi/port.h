@@ -19,6 +19,7 @@ enum {
     PORT_APPEND = 0,
     PORT_SEND = 16,
     PORT_UNSET = 32, /* a load gives garbage that the uninit sanitizer follows: an unset variable's value */
+    PORT_UNSET_ELEMENT = 48, /* the same, to fill a local array with */
 };
 
 enum { PORT_MAX_WORDS = 1024 };
@@ -28,8 +29,8 @@ typedef enum PortMessage {
      * the low and high halves of the value, widened to 64 bits (a float to a double). */
     PORT_PRINT = 1,
 
-    /* The name of an array, vector or matrix, then the index (signed) and the number of elements. Sent by
-     * the lanes whose index is out of range; they must not then make the access as it stands. */
+    /* The name of an array, vector or matrix, then the index (signed), the number of elements, and whether
+     * another element will stand in. Sent by the lanes whose index is out of range. */
     PORT_BOUNDS,
 
     /* No text. subgroupBarrier(), which orders the accesses of a wave's lanes but needs no instruction. */
@@ -37,6 +38,12 @@ typedef enum PortMessage {
 
     /* No text. The next access is atomicLoad() or atomicStore(), which look like plain ones. */
     PORT_ATOMIC,
+
+    /* No text. The next access is an atomicAdd() that changes a counter, and has no semantics of its own. */
+    PORT_COUNT,
+
+    /* No text. A memory barrier, or an atomic that has semantics. */
+    PORT_FENCE,
 } PortMessage;
 
 typedef enum PortValue { PORT_UNSIGNED, PORT_SIGNED, PORT_FLOAT } PortValue;

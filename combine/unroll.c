@@ -127,15 +127,21 @@ static uint32_t exits_within(const Dag *dag, const RegionInfo *loop)
     return count;
 }
 
-static void explain_refusal(const Dag *dag, const Node *loop, uint32_t trips, uint32_t limit)
+static void explain_refusal(const Dag *dag, Ref ref, uint32_t trips, uint32_t limit)
 {
+    const Node *loop = dag_node(dag, ref);
     Remarks *remarks = dag->shader->remarks;
 
     if (trips == TRIPS_UNKNOWN)
         remark(remarks, REMARK_NOT_UNROLLED, loop->location,
-               "loop not unrolled: its number of turns is not a constant");
+               "loop not unrolled: its number of turns is not a constant that the compiler can find");
     else if (loop->flags & HINT_KEEP_LOOP)
         remark(remarks, REMARK_NOT_UNROLLED, loop->location, "loop not unrolled: its attribute says so");
+    else if (remarks && !(loop->flags & HINT_UNROLL) && exits_within(dag, dag_region_of(dag, ref)) > 1)
+        remark(remarks, REMARK_NOT_UNROLLED, loop->location,
+               "loop not unrolled: it can have more than %u turns, the most for such a body; [[unroll]] "
+               "would allow %d",
+               limit, MOST_BOUNDED_TRIPS);
     else
         remark(remarks, REMARK_NOT_UNROLLED, loop->location,
                "loop not unrolled: it has more than %u turns, the most %s", limit,
@@ -165,7 +171,7 @@ static bool should_unroll(Unroller *unroller, Ref ref)
     if (trips > limit && trips != TRIPS_UNKNOWN && must_unroll)
         refuse(&unroller->rewrite);
     if (trips > limit) {
-        explain_refusal(in, node, trips, limit);
+        explain_refusal(in, ref, trips, limit);
     } else if (!is_asked && !is_nested) {
         unroller->nest_start = ref;
         unroller->nest_end = loop->end;

@@ -38,7 +38,7 @@ void port_send(Dag *dag, PortMessage message)
     access_port(dag, OP_STORE, PORT_SEND, dag_word(dag, message));
 }
 
-Ref port_unset(Dag *dag)
+Ref port_unset(Dag *dag, uint32_t offset)
 {
-    return access_port(dag, OP_LOAD, PORT_UNSET, NO_REF);
+    return access_port(dag, OP_LOAD, offset, NO_REF);
 }

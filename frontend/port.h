@@ -9,7 +9,7 @@ void port_append(Dag *dag, Ref word);
 void port_append_text(Dag *dag, const char *text);
 void port_send(Dag *dag, PortMessage message);
 
-/* A word that the emulator knows to have no value. */
-Ref port_unset(Dag *dag);
+/* A word that the emulator knows to have no value. `offset` is PORT_UNSET or PORT_UNSET_ELEMENT. */
+Ref port_unset(Dag *dag, uint32_t offset);
 
 #endif

@@ -135,6 +135,25 @@ static void explain_divergence(const Lowering *lowering, Ref ref)
     remark(shader->remarks, REMARK_BECAUSE, dag_node(in, ref)->location, "%s", describe_source(in, ref));
 }
 
+/* No qualifier parts a load from a write to its own buffer, and `restrict` does not part two references. */
+static void explain_aliasing(const Lowering *lowering, const Node *load)
+{
+    const Dag *in = lowering->in;
+    Node promised = *load, restricted = *load;
+    const char *remedy = "no qualifier can help, as the store is to the same buffer";
+
+    promised.flags |= ACCESS_READ_ONLY;
+    restricted.flags |= ACCESS_RESTRICT;
+    if (!aliasing_write(lowering, &restricted))
+        remedy = "`readonly` or `restrict` would rule that out";
+    else if (!aliasing_write(lowering, &promised))
+        remedy = "`readonly` would rule that out";
+    remark(lowering->shader->remarks, REMARK_VECTOR_LOAD, load->location,
+           "vector load: the shader may write this memory; %s", remedy);
+    remark(lowering->shader->remarks, REMARK_BECAUSE, dag_node(in, aliasing_write(lowering, load))->location,
+           "this store may alias it");
+}
+
 void explain_vector_load(const Lowering *lowering, Ref load)
 {
     const Node *node = dag_node(lowering->in, load);
@@ -152,9 +171,6 @@ void explain_vector_load(const Lowering *lowering, Ref load)
         remark(remarks, REMARK_VECTOR_LOAD, node->location,
                "vector load: the reference is not aligned enough");
     } else {
-        remark(remarks, REMARK_VECTOR_LOAD, node->location,
-               "vector load: the shader may write this memory; `readonly` or `restrict` would rule that out");
-        remark(remarks, REMARK_BECAUSE, dag_node(lowering->in, aliasing_write(lowering, node))->location,
-               "this store may alias it");
+        explain_aliasing(lowering, node);
     }
 }

@@ -90,6 +90,7 @@ typedef struct Report {
     ReportKind kind;
     const char *message, *other_message;
     ReportSite site, other; /* the instruction at fault, and the one it conflicts with */
+    uint64_t identity;      /* equal for reports of the same fault, and never 0 */
 } Report;
 
 /* Totals over all waves. The cycles are an estimate for waves that each have a SIMD to themselves. */

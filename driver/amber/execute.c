@@ -9,6 +9,7 @@
 #include "driver/commands/arguments.h"
 #include "runtime/host/binding.h"
 #include "runtime/host/kernel.h"
+#include "support/map.h"
 #include "target-amdgpu/isa/target.h"
 
 enum { ON_EMULATOR = -1 };
@@ -25,6 +26,7 @@ typedef struct Trial {
     Device device;
     Allocation **memory; /* of each buffer */
     HostKernel *kernels; /* of each pipeline */
+    IntegerMap shown;    /* the faults of shaders that the log has */
     bool failed, stopped;
 } Trial;
 
@@ -213,8 +215,14 @@ static void run_on_emulator(Trial *trial, Arena *scratch, const AmberCommand *ru
     if (dispatch.options.profile)
         profile_render(&trial->outcome->printed, &result.profile);
     for (uint32_t i = 0; i < result.reports.count; i++) {
-        report_render(&trial->outcome->log, &result.reports.items[i], run->pipeline->shader->name);
-        fail(trial, WAVECC_CHECK_FAILED, run->location, "dispatch: %s", result.reports.items[i].message);
+        const Report *report = &result.reports.items[i];
+        const char *shader = run->pipeline->shader->name;
+        uint32_t *times = integer_map_slot(trial->arena, &trial->shown,
+                                           hash_mix(report->identity, hash_string(string_from(shader))));
+
+        if (!(*times)++ || report->kind < REPORT_RACE)
+            report_render(&trial->outcome->log, report, shader);
+        fail(trial, WAVECC_CHECK_FAILED, run->location, "dispatch: %s", report->message);
     }
     trial->stopped |= !result.completed;
 }

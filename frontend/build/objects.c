@@ -4,11 +4,13 @@
  * variable index starts in local memory, from which a later pass moves it once unrolling has made the
  * indices constant. Any other is a run of SSA variables. */
 #include "frontend/build/walker.h"
+#include "frontend/port.h"
 
 enum {
     MOST_VARIABLES = 4096,   /* an object with more components goes to memory */
     LARGEST_UNSHARED = 128,  /* bytes: the inlined copies of a larger local array share their memory */
     LIMIT_STORAGE = 1 << 28, /* bytes; the target's own limits are far lower */
+    LARGEST_REFILLED = 4096, /* bytes: a larger local array is unset only when the invocation starts */
     WIDEST_ACCESS = 16,
     EFFORT_OF_VARIABLE = 4,
 };
@@ -177,6 +179,35 @@ void site_declare(Walker *walker, Site *site, const Type *type)
     }
 }
 
+/* Stores `word` to every `step`th word of the site, from the byte `start` on. */
+static void fill_words(Walker *walker, const Site *site, Ref word, Ref start, uint32_t step)
+{
+    Dag *dag = walker->dag;
+    Variables *variables = walker->variables;
+    uint32_t size = (uint32_t)align_up(site->address.layout->size, sizeof(uint32_t));
+    VariableRun cursor = {variables_declare(variables, VALUE_B32), 1};
+
+    variables_write(variables, cursor.first, start);
+    Region loop = variables_open_loop(variables, &cursor, 1, walker->unset ? HINT_KEEP_LOOP : 0);
+    Ref offset = variables_read(variables, cursor.first);
+
+    variables_open_if(variables, dag_binary(dag, OP_ULE, dag_word(dag, size), offset), 0);
+    variables_exit(variables, loop);
+    variables_close(variables);
+    dag_emit(dag, (Node){.op = OP_STORE, .arg = {site->address.pointer, offset, word}});
+    variables_write(variables, cursor.first,
+                    dag_with_constant(dag, OP_IADD, offset, sizeof(uint32_t) * step));
+    variables_close(variables);
+}
+
+/* Its memory still holds what the last turn of a loop, or the last call, left there. */
+static void unset_memory(Walker *walker, const Object *object, const Site *site)
+{
+    if (site->kind == SITE_MEMORY && !object->initializer && object->residence != RESIDENCE_GLOBAL &&
+        site->address.layout->size <= LARGEST_REFILLED)
+        fill_words(walker, site, port_unset(walker->dag, PORT_UNSET_ELEMENT), dag_word(walker->dag, 0), 1);
+}
+
 /* Starts the life of a private object. `values` is NULL if it starts unset. */
 void object_bind(Walker *walker, const Object *object, const Ref *values)
 {
@@ -196,6 +227,8 @@ void object_bind(Walker *walker, const Object *object, const Ref *values)
             site_declare(walker, site, object->type);
         if (values)
             site_store(walker, site, values);
+        else if (walker->unset)
+            unset_memory(walker, object, site);
     }
     if (values)
         object_name_values(walker, object, values, object->type->components);
@@ -266,24 +299,10 @@ void object_locate(Walker *walker, const Object *object, Site *site)
 static void zero_shared(Walker *walker, const Site *site)
 {
     Dag *dag = walker->dag;
-    Variables *variables = walker->variables;
-    uint32_t size = (uint32_t)align_up(site->address.layout->size, sizeof(uint32_t));
     Ref start =
         dag_with_constant(dag, OP_IMUL, dag_leaf(dag, OP_LOCAL_INDEX, VALUE_B32, 0), sizeof(uint32_t));
-    VariableRun cursor = {variables_declare(variables, VALUE_B32), 1};
 
-    variables_write(variables, cursor.first, start);
-    Region loop = variables_open_loop(variables, &cursor, 1, 0);
-    Ref offset = variables_read(variables, cursor.first);
-
-    variables_open_if(variables, dag_binary(dag, OP_ULE, dag_word(dag, size), offset), 0);
-    variables_exit(variables, loop);
-    variables_close(variables);
-    dag_emit(dag, (Node){.op = OP_STORE, .arg = {site->address.pointer, offset, dag_word(dag, 0)}});
-    offset = dag_with_constant(dag, OP_IADD, offset,
-                               sizeof(uint32_t) * interface_invocations(&dag->shader->interface));
-    variables_write(variables, cursor.first, offset);
-    variables_close(variables);
+    fill_words(walker, site, dag_word(dag, 0), start, interface_invocations(&dag->shader->interface));
 }
 
 /* `*blocks` is the storage that all shared blocks have in common: its index plus one. */

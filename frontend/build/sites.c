@@ -1,6 +1,7 @@
 /* From an expression to the place that it names: members, elements and swizzles narrow a Site. */
 #include "frontend/build/walker.h"
 #include "frontend/port.h"
+#include "support/text.h"
 
 /* Once an array of blocks has all its indices, the site is in a buffer. */
 void site_enter_block(Walker *walker, Site *site)
@@ -177,23 +178,35 @@ static const char *array_name(const Expression *array)
     return array->kind == EXPRESSION_OBJECT ? array->object->name->text.bytes : "(temporary)";
 }
 
+/* `tile[]` for a row of `tile`, since the length that is reported is the row's. */
+static const char *indexed_name(Walker *walker, const Expression *element)
+{
+    Text name = {.arena = walker->arena};
+
+    text_append(&name, array_name(element));
+    for (const Expression *outer = element->left; outer->kind == EXPRESSION_INDEX; outer = outer->left)
+        text_append(&name, "[]");
+    return text_terminated(&name);
+}
+
 /* A buffer's descriptor makes a stray access harmless. Anywhere else the first element stands in. */
-static Ref report_stray_index(Walker *walker, const Site *site, const char *name, Ref index, Ref length)
+static Ref report_stray_index(Walker *walker, const Site *site, const Expression *element, Ref index,
+                              Ref length)
 {
     Dag *dag = walker->dag;
     Ref is_stray = dag_binary(dag, OP_ULE, length, index);
+    bool is_in_buffer = site->kind == SITE_MEMORY && dag_type(dag, site->address.pointer) == VALUE_PTR128;
 
     if (dag_is_constant(dag, is_stray, false))
         return index;
     variables_open_if(walker->variables, is_stray, HINT_KEEP_BRANCH);
-    port_append_text(dag, name);
+    port_append_text(dag, indexed_name(walker, element));
     port_append(dag, index);
     port_append(dag, length);
+    port_append(dag, dag_word(dag, !is_in_buffer));
     port_send(dag, PORT_BOUNDS);
     variables_close(walker->variables);
-    if (site->kind == SITE_MEMORY && dag_type(dag, site->address.pointer) == VALUE_PTR128)
-        return index;
-    return dag_ternary(dag, OP_SELECT, is_stray, dag_word(dag, 0), index);
+    return is_in_buffer ? index : dag_ternary(dag, OP_SELECT, is_stray, dag_word(dag, 0), index);
 }
 
 static Ref guard_index(Walker *walker, const Site *site, const Expression *element, Ref index)
@@ -209,7 +222,7 @@ static Ref guard_index(Walker *walker, const Site *site, const Expression *eleme
         index = dag_binary(dag, OP_SMIN, index, dag_with_constant(dag, OP_ISUB, length, 1));
         return dag_with_constant(dag, OP_SMAX, index, 0);
     }
-    return length ? report_stray_index(walker, site, array_name(element), index, length) : index;
+    return length ? report_stray_index(walker, site, element, index, length) : index;
 }
 
 /* An array without a size behind a reference can be longer than a 32-bit offset reaches. */

@@ -124,7 +124,7 @@ void frontend_build(Program *program, Dag *dag)
     dag->location = program->main->location;
     dag->float_flags = program->float_mode;
     if (program->options->check_unset)
-        walker.unset = port_unset(dag);
+        walker.unset = port_unset(dag, PORT_UNSET);
     objects_bind_globals(&walker);
     build_body(&walker, program->main);
 }

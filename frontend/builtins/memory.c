@@ -113,6 +113,10 @@ static void expand_atomic(const BuiltinCall *call)
                             (ordering.is_volatile ? ACCESS_VOLATILE : 0));
 
     ordering_fence(dag, ordering, FENCE_RELEASE);
+    if (ordering.fence & (FENCE_ACQUIRE | FENCE_RELEASE))
+        tell_sanitizer(dag, PORT_FENCE);
+    else if (row->variant == ATOMIC_ADD && !dag_is_constant(dag, node.arg[2], 0))
+        tell_sanitizer(dag, PORT_COUNT);
     if (node.op != OP_ATOMIC)
         tell_sanitizer(dag, PORT_ATOMIC);
 
@@ -148,8 +152,7 @@ static void meet(Dag *dag, MemoryScope execution, Ordering ordering)
         ordering_fence(dag, ordering, FENCE_ACQUIRE);
     } else {
         ordering_fence(dag, ordering, BOTH_DIRECTIONS);
-        if (execution == SCOPE_SUBGROUP)
-            tell_sanitizer(dag, PORT_SUBGROUP_BARRIER);
+        tell_sanitizer(dag, execution == SCOPE_SUBGROUP ? PORT_SUBGROUP_BARRIER : PORT_FENCE);
     }
 }
 
@@ -163,6 +166,7 @@ static void expand_barrier(const BuiltinCall *call)
 static void expand_fence(const BuiltinCall *call)
 {
     ordering_fence(call->dag, fixed_ordering(call), BOTH_DIRECTIONS);
+    tell_sanitizer(call->dag, PORT_FENCE);
 }
 
 static bool check_control_barrier(const BuiltinUse *use)
@@ -172,7 +176,11 @@ static bool check_control_barrier(const BuiltinUse *use)
 
 static void expand_control_barrier(const BuiltinCall *call)
 {
-    meet(call->dag, ordering_read_scope(call, 0), ordering_read(call, 1, ORDERING_OF_CONTROL_BARRIER));
+    Ordering ordering = ordering_read(call, 1, ORDERING_OF_CONTROL_BARRIER);
+
+    meet(call->dag, ordering_read_scope(call, 0), ordering);
+    if (ordering.fence & FENCE_BUFFERS)
+        tell_sanitizer(call->dag, PORT_FENCE);
 }
 
 static bool check_scoped_fence(const BuiltinUse *use)

@@ -15,8 +15,10 @@ __attribute__((noinline)) static void check_settled(Wave *wave, const Step *step
         unsigned number =
             (uint64_t)early ? trailing_zeros((uint64_t)early) : 64 + trailing_zeros((uint64_t)(early >> 64));
         const char *cure = by_salu >> number & 1 ? "sa_sdst" : VCC_SET >> number & 1 ? "va_vcc" : "va_sdst";
-        Conflict conflict = {REPORT_HAZARD, WHOLE_WAVE, "this wrote it",
-                             wave_event(wave, unsettled->writers[number]->place, WHOLE_WAVE)};
+        Conflict conflict = {.kind = REPORT_HAZARD,
+                             .lane = WHOLE_WAVE,
+                             .note = "this wrote it",
+                             .other = wave_event(wave, unsettled->writers[number]->place, WHOLE_WAVE)};
 
         if (findings_is_new(wave, &conflict))
             findings_report(wave, &conflict,

@@ -18,6 +18,14 @@ typedef struct RacePage {
 /* What it would take to order an earlier access before this one, leaving atomics aside. */
 typedef enum Distance { ORDERED, OTHER_LANE, OTHER_WAVE, OTHER_GROUP } Distance;
 
+/* A subgroup barrier orders only the lanes that are active at it. */
+static inline bool have_met(const Probe *probe, Stamp earlier)
+{
+    const uint64_t *times = probe->races->meeting_times;
+
+    return time_of(earlier) < MIN(times[invocation_of(earlier)], times[invocation_of(probe->stamp)]);
+}
+
 static inline Distance distance_of(const Probe *probe, Stamp earlier)
 {
     uint32_t difference = invocation_of(earlier ^ probe->stamp);
@@ -26,7 +34,8 @@ static inline Distance distance_of(const Probe *probe, Stamp earlier)
         return earlier >= probe->earliest && earlier < probe->group ? OTHER_GROUP : ORDERED;
     if (difference >= probe->wave->size)
         return OTHER_WAVE;
-    return !difference || earlier < probe->subgroup_barrier ? ORDERED : OTHER_LANE;
+    return !difference || (earlier < probe->subgroup_barrier && have_met(probe, earlier)) ? ORDERED
+                                                                                          : OTHER_LANE;
 }
 
 static void report_race(const Probe *probe, Stamp earlier, uint32_t offset)
@@ -36,11 +45,11 @@ static void report_race(const Probe *probe, Stamp earlier, uint32_t offset)
     Wave *wave = probe->wave;
     const Site *site = site_of(probe->races, earlier);
     uint32_t other = invocation_of(earlier);
-    Conflict conflict = {REPORT_RACE,
-                         (int)(invocation_of(probe->stamp) % wave->size),
-                         "this is the other access",
-                         {site->place, race_group_at(probe->races, time_of(earlier)), other / wave->size,
-                          (int)(other % wave->size)}};
+    Conflict conflict = {.kind = REPORT_RACE,
+                         .lane = (int)(invocation_of(probe->stamp) % wave->size),
+                         .note = "this is the other access",
+                         .other = {site->place, race_group_at(probe->races, time_of(earlier)),
+                                   other / wave->size, (int)(other % wave->size)}};
 
     if (findings_is_new(wave, &conflict))
         findings_report(wave, &conflict,
@@ -213,7 +222,7 @@ void race_access(Wave *wave, const MemoryAccess *access)
 {
     Races *races = wave->worker->races;
     Region *region = access->region;
-    bool is_atomic = access->kind == ACCESS_ATOMIC || races->announced[wave->index];
+    bool is_atomic = access->kind == ACCESS_ATOMIC || races->announced[wave->index] == PORT_ATOMIC;
     Probe probe = {
         .wave = wave,
         .races = races,
@@ -221,24 +230,26 @@ void race_access(Wave *wave, const MemoryAccess *access)
         .role = is_atomic                     ? ROLE_ATOMIC
                 : access->kind == ACCESS_LOAD ? ROLE_READ
                                               : ROLE_WRITE,
+        .is_count = races->announced[wave->index] == PORT_COUNT,
         .earliest = stamp_at(region ? 1 : races->group_time),
         .group = stamp_at(races->group_time),
         .barrier = stamp_at(races->barrier_time),
         .subgroup_barrier = stamp_at(races->subgroup_times[wave->index]),
     };
 
-    races->announced[wave->index] = false;
+    races->announced[wave->index] = 0;
     if (region && region->memory.read_only && access->kind == ACCESS_LOAD)
         return;
 
     RacePage *pages = pages_of(wave, region);
     uint64_t site = site_number(wave, access->kind);
+    LaneSet lanes = wave->excused.lanes ? access->lanes & ~findings_excused_lanes(wave) : access->lanes;
 
     if (!is_atomic) {
-        check_lanes(&probe, pages, access->lanes, site);
+        check_lanes(&probe, pages, lanes, site);
         return;
     }
-    FOR_EACH_LANE (lane, access->lanes) {
+    FOR_EACH_LANE (lane, lanes) {
         check_lanes(&probe, pages, only_lane(lane), site);
         probe.stamp += lane;
         race_synchronize(&probe, (region ? region->memory.address : 0) + access->offsets[lane]);

@@ -2,6 +2,7 @@
 #ifndef WAVECC_RUNTIME_CHECKS_RACE_H
 #define WAVECC_RUNTIME_CHECKS_RACE_H
 
+#include "abi/port.h"
 #include "runtime/emulator/wave.h"
 
 void race_start_group(Worker *worker);
@@ -10,9 +11,8 @@ void race_start_group(Worker *worker);
 void race_access(Wave *wave, const MemoryAccess *access);
 
 void race_barrier(Worker *worker);
-void race_subgroup_barrier(Wave *wave);
 
-/* The wave's next load or store is atomic. */
-void race_announce_atomic(Wave *wave);
+/* What these lanes tell the debug port of their synchronization. */
+void race_hear(Wave *wave, PortMessage message, LaneSet lanes);
 
 #endif

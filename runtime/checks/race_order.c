@@ -3,7 +3,11 @@
  * One access is ordered before another by program order within an invocation, by a barrier within a
  * workgroup, by a subgroup barrier within a wave, and by an atomic that reads a location after another wrote
  * it. For the last, locations are hashed to 64 channels and every atomic is taken to release and acquire, so
- * a race that hides behind atomics can be missed, but none is made up. */
+ * a race that hides behind atomics can be missed, but none is made up.
+ *
+ * Counters are the exception. Most hand out slots or fill histograms, and would order a whole shader by the
+ * luck of who counted first. So one acquires only with a fence before it, or else at the next fence or
+ * barrier. */
 #include "runtime/checks/race_state.h"
 
 /* Synchronization */
@@ -17,19 +21,31 @@ void race_start_group(Worker *worker)
     if (races->has_atomics) {
         memset(races->release_of, 0, sizeof races->release_of);
         memset(races->acquired, 0, sizeof races->acquired);
+        memset(races->awaiting_fence, 0, sizeof races->awaiting_fence);
         races->has_atomics = false;
     }
     races->group_time = races->barrier_time = ++races->now;
     VECTOR_PUSH(&worker->arena, &races->groups, (GroupRecord){races->now, races->releases.count});
 }
 
+static Acquired joined(Acquired first, Acquired second)
+{
+    return (Acquired){MAX(first.time, second.time), first.channels | second.channels};
+}
+
+static void pass_fence(Races *races, uint32_t first, uint32_t count)
+{
+    for (uint32_t i = first; races->has_atomics && i < first + count; i++)
+        races->acquired[i] = joined(races->acquired[i], races->awaiting_fence[i]);
+}
+
 static void pool_acquired(Races *races, uint32_t first, uint32_t count)
 {
     Acquired pooled = {0};
 
+    pass_fence(races, first, count);
     for (uint32_t i = first; races->has_atomics && i < first + count; i++)
-        pooled = (Acquired){MAX(pooled.time, races->acquired[i].time),
-                            pooled.channels | races->acquired[i].channels};
+        pooled = joined(pooled, races->acquired[i]);
     for (uint32_t i = first; pooled.channels && i < first + count; i++)
         races->acquired[i] = pooled;
 }
@@ -40,17 +56,31 @@ void race_barrier(Worker *worker)
     pool_acquired(worker->races, 0, worker->launch->group_size);
 }
 
-void race_subgroup_barrier(Wave *wave)
+void race_hear(Wave *wave, PortMessage message, LaneSet lanes)
 {
     Races *races = wave->worker->races;
+    uint32_t first = wave->index * wave->size;
 
-    races->subgroup_times[wave->index] = ++races->now;
-    pool_acquired(races, wave->index * wave->size, wave->size);
+    if (message == PORT_ATOMIC || message == PORT_COUNT) {
+        races->announced[wave->index] = (uint8_t)message;
+    } else if (message == PORT_FENCE) {
+        races->fence_times[wave->index] = races->now;
+        pass_fence(races, first, wave->size);
+    } else if (message == PORT_SUBGROUP_BARRIER) {
+        races->fence_times[wave->index] = races->subgroup_times[wave->index] = ++races->now;
+        FOR_EACH_LANE (lane, lanes)
+            races->meeting_times[first + lane] = races->now;
+        pool_acquired(races, first, wave->size);
+    }
 }
 
-void race_announce_atomic(Wave *wave)
+/* In shared memory, a fence before the last barrier was that barrier's. */
+static bool acquires_at_once(const Probe *probe)
 {
-    wave->worker->races->announced[wave->index] = true;
+    const Races *races = probe->races;
+
+    return !probe->is_count || races->fence_times[probe->wave->index] >=
+                                   (probe->access->region ? races->group_time : races->barrier_time);
 }
 
 void race_synchronize(const Probe *probe, uint64_t address)
@@ -62,9 +92,12 @@ void race_synchronize(const Probe *probe, uint64_t address)
 
     races->has_atomics = true;
     races->now++;
-    if (probe->wave->step->instruction.dst[0].kind != OPERAND_NONE)
-        *acquired =
-            (Acquired){races->now, acquired->channels | only_lane(channel) | races->forwarded[channel]};
+    if (probe->wave->step->instruction.dst[0].kind != OPERAND_NONE) {
+        Acquired *learner =
+            acquires_at_once(probe) ? acquired : &races->awaiting_fence[invocation_of(probe->stamp)];
+
+        *learner = joined(*learner, (Acquired){races->now, only_lane(channel) | races->forwarded[channel]});
+    }
     if (probe->access->kind == ACCESS_LOAD)
         return;
     if (!*index) {

@@ -35,16 +35,19 @@ typedef struct GroupRecord {
 typedef struct Races {
     uint64_t now; /* ticks at each synchronization */
     uint64_t group_time, barrier_time, subgroup_times[MAX_WORKGROUP_SIZE / ROW_LANES];
-    bool announced[MAX_WORKGROUP_SIZE / ROW_LANES];
+    uint64_t meeting_times[MAX_WORKGROUP_SIZE]; /* of the last subgroup barrier that each invocation was at */
+    uint64_t fence_times[MAX_WORKGROUP_SIZE / ROW_LANES];
+    uint8_t announced[MAX_WORKGROUP_SIZE / ROW_LANES]; /* a PortMessage about the next access, or 0 */
     struct RacePage *lds_pages;
     VECTOR(Site) sites;
     IntegerMap site_numbers;
 
     VECTOR(GroupRecord) groups;
     VECTOR(Release) releases;
-    bool has_atomics;                        /* in this group; else the next two are zero */
+    bool has_atomics;                        /* in this group; else the next three are zero */
     uint32_t release_of[MAX_WORKGROUP_SIZE]; /* one more than its index in `releases` */
     Acquired acquired[MAX_WORKGROUP_SIZE];
+    Acquired awaiting_fence[MAX_WORKGROUP_SIZE];
     uint64_t forwarded[1 << CHANNEL_BITS]; /* what each channel's writers had acquired */
 } Races;
 
@@ -54,6 +57,7 @@ typedef struct Probe {
     Races *races;
     const MemoryAccess *access;
     Role role;
+    bool is_count;
     Stamp earliest; /* before this, stamps are empty or of another group's LDS */
     Stamp group, barrier, subgroup_barrier;
     Stamp stamp;

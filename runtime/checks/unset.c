@@ -10,6 +10,8 @@
 
 typedef enum Source { SOURCE_VARIABLE, SOURCE_LDS, SOURCE_SCRATCH } Source;
 
+typedef enum Use { USE_DATA, USE_ADDRESS, USE_BRANCH } Use;
+
 typedef struct Origin {
     const Step *step;
     Source source;
@@ -91,12 +93,16 @@ void unset_start_group(Worker *worker)
     }
 }
 
-static void report(Wave *wave, LaneSet lanes, const char *use)
+static void report(Wave *wave, LaneSet lanes, Use use)
 {
+    static const char *const uses[] = {"is stored", "is used in an address", "decides a branch"};
     static const char *const sources[] = {"an unset variable", "unwritten shared memory",
                                           "an unset element of a local array"};
     Origin origin = wave->unset->latest;
-    Conflict conflict = {.kind = REPORT_UNINIT, .lane = (int)trailing_zeros(lanes)};
+
+    /* An index first decides the branch of its bounds check, which the source does not show. */
+    Conflict conflict = {
+        .kind = REPORT_UNINIT, .lane = (int)trailing_zeros(lanes), .prevails = use == USE_ADDRESS};
 
     if (!lanes)
         return;
@@ -105,14 +111,14 @@ static void report(Wave *wave, LaneSet lanes, const char *use)
         conflict.other = (Event){origin.step->place, .lane = ANY_WAVE};
     }
     if (findings_is_new(wave, &conflict))
-        findings_report(wave, &conflict, "a value from %s %s", sources[origin.source], use);
+        findings_report(wave, &conflict, "a value from %s %s", sources[origin.source], uses[use]);
 }
 
 static void check_exec(Wave *wave)
 {
     Operand exec = operand_register(REGISTER_EXEC, wave->size / ROW_LANES);
 
-    report(wave, scalar_shadow(wave->unset, &exec) & wave->launched, "decides a branch");
+    report(wave, scalar_shadow(wave->unset, &exec) & wave->launched, USE_BRANCH);
     set_scalar(wave->unset, &exec, 0);
 }
 
@@ -198,6 +204,8 @@ static void follow_one_lane(Wave *wave, const Instruction *instruction)
     if (instruction->opcode == V_WRITELANE_B32)
         set_vector(unset, instruction->dst[0].first, only_lane(lane),
                    scalar_shadow(unset, &instruction->src[0]) ? UINT64_MAX : 0);
+    else if (instruction->opcode == V_READLANE_B32 && scalar_shadow(unset, &instruction->src[1]))
+        set_scalar(unset, &instruction->dst[0], UINT64_MAX);
     else
         set_scalar(unset, &instruction->dst[0],
                    -(uint64_t)has_lane(read_shadow(unset, instruction->src[0].first, 0), lane));
@@ -205,10 +213,13 @@ static void follow_one_lane(Wave *wave, const Instruction *instruction)
 
 void unset_gather(Wave *wave, unsigned to, unsigned from, const uint8_t *sources, LaneSet written)
 {
+    const Instruction *instruction = &wave->step->instruction;
     LaneSet before = read_shadow(wave->unset, from, 0), after = 0;
 
     FOR_EACH_LANE (lane, before ? written : 0)
         after |= (LaneSet)(sources[lane] < MAX_LANES && has_lane(before, sources[lane])) << lane;
+    if (instruction->opcode == DS_BPERMUTE_B32)
+        after |= read_shadow(wave->unset, instruction->src[SRC_ADDRESS].first, 0);
     set_vector(wave->unset, to, written, after);
 }
 
@@ -251,6 +262,12 @@ static void follow_scalar(Wave *wave, const Step *step)
         set_scalar(unset, &instruction->src[1], shadow);
     if (opcode_is(opcode, ISA_WRITES_SCC))
         write_shadow(unset, REGISTER_SCC, 0, UINT32_MAX, shadow && !known_ones);
+
+    /* A mask that goes into EXEC is reported now, and not again wherever a branch inside returns to it. */
+    if (unset->shadows[REGISTER_EXEC][0] | unset->shadows[REGISTER_EXEC_HI][0])
+        for (unsigned i = 0; i < step->read_count; i++)
+            if (step->registers[i] != REGISTER_EXEC && step->registers[i] != REGISTER_EXEC_HI)
+                write_shadow(unset, step->registers[i], 0, UINT32_MAX, 0);
 }
 
 /* Memory */
@@ -274,9 +291,9 @@ static void follow_memory(Wave *wave, const Step *step)
                                      is_data && opcode_accesses(instruction->opcode, MEMORY_HIGH_HALF));
 
         if (!is_data)
-            report(wave, number >= REGISTER_V0 || !shadow ? shadow & exec : exec, "is used in an address");
+            report(wave, number >= REGISTER_V0 || !shadow ? shadow & exec : exec, USE_ADDRESS);
         else if (opcode_family(instruction->opcode) != FAMILY_SCRATCH)
-            report(wave, shadow & exec, "is stored");
+            report(wave, shadow & exec, USE_DATA);
     }
     for (unsigned i = step->read_count; i < step->register_count; i++)
         set_vector(wave->unset, step->registers[i], step->registers[i] >= REGISTER_V0 ? exec : UINT64_MAX, 0);
@@ -316,6 +333,8 @@ static void load_shadow(Wave *wave, const MemoryAccess *access, const uint8_t *f
             wave->unset->latest = (Origin){wave->step, source};
         }
     }
+    if (shadow)
+        shadow &= ~findings_excused_lanes(wave);
     if (opcode_accesses(opcode, MEMORY_LOW_HALF | MEMORY_HIGH_HALF))
         set_half(wave->unset, access->result, opcode_accesses(opcode, MEMORY_HIGH_HALF), access->lanes,
                  shadow);
@@ -353,9 +372,9 @@ void unset_access(Wave *wave, const MemoryAccess *access)
     }
 }
 
-void unset_variable(Wave *wave, const MemoryAccess *access)
+void unset_variable(Wave *wave, const MemoryAccess *access, bool is_element)
 {
-    wave->unset->latest = (Origin){wave->step, SOURCE_VARIABLE};
+    wave->unset->latest = (Origin){wave->step, is_element ? SOURCE_SCRATCH : SOURCE_VARIABLE};
     set_vector(wave->unset, access->result, access->lanes, UINT64_MAX);
 }
 
@@ -371,7 +390,7 @@ void unset_follow(Wave *wave, const Step *step)
     else if (step->unit == UNIT_SCALAR_ALU)
         follow_scalar(wave, step);
     else if (step->unit == UNIT_BRANCH && step->read_count && read_shadow(unset, step->registers[0], 0))
-        report(wave, wave_exec(wave), "decides a branch");
+        report(wave, wave_exec(wave), USE_BRANCH);
     else if (step->unit != UNIT_VECTOR_ALU && !opcode_is(opcode, ISA_CROSS_LANE) && step->unit < UNIT_BRANCH)
         follow_memory(wave, step);
     check_exec(wave);

@@ -21,7 +21,7 @@ static inline void unset_step(Wave *wave, const Step *step)
 
 /* An access to LDS or scratch; and a load from the port of an unset variable's value. */
 void unset_access(Wave *wave, const MemoryAccess *access);
-void unset_variable(Wave *wave, const MemoryAccess *access);
+void unset_variable(Wave *wave, const MemoryAccess *access, bool is_element);
 
 /* Each of the `written` lanes of `to` got the lane of `from` that `sources` names, or a constant past them.
  */

@@ -145,9 +145,10 @@ void waits_end(Wave *wave)
 static void report_register(Wave *wave, unsigned number, bool written, Counter counter, uint32_t age)
 {
     const Step *earlier = entry_aged(&wave->waits.queues[counter], age)->step;
-    Conflict conflict = {REPORT_WAIT, WHOLE_WAVE,
-                         counter == COUNTER_X ? "this may be replayed" : "this has yet to write it",
-                         wave_event(wave, earlier->place, WHOLE_WAVE)};
+    Conflict conflict = {.kind = REPORT_WAIT,
+                         .lane = WHOLE_WAVE,
+                         .note = counter == COUNTER_X ? "this may be replayed" : "this has yet to write it",
+                         .other = wave_event(wave, earlier->place, WHOLE_WAVE)};
 
     if (findings_is_new(wave, &conflict))
         findings_report(wave, &conflict, "%s is %s before a wait for %s of at most %u",
@@ -267,12 +268,14 @@ static void check_published(Wave *wave, const MemoryAccess *access, const Logged
     FOR_EACH_LANE (lane, earlier->access.lanes) {
         uint32_t start = earlier->access.offsets[lane];
         LaneSet overlapping = lanes_meeting(access, earlier, start, start);
-        Conflict conflict = {REPORT_WAIT, (int)trailing_zeros(overlapping),
-                             access->space == SPACE_LDS
-                                 ? "no wait came between this and the barrier"
-                                 : "no wait came between this and the barrier; in GLSL, barrier() orders "
-                                   "buffers only after memoryBarrierBuffer()",
-                             (Event){earlier->step->place, wave->worker->group, earlier->wave, (int)lane}};
+        Conflict conflict = {.kind = REPORT_WAIT,
+                             .lane = (int)trailing_zeros(overlapping),
+                             .note =
+                                 access->space == SPACE_LDS
+                                     ? "no wait came between this and the barrier"
+                                     : "no wait came between this and the barrier; in GLSL, barrier() orders "
+                                       "buffers only after memoryBarrierBuffer()",
+                             .other = {earlier->step->place, wave->worker->group, earlier->wave, (int)lane}};
 
         if (overlapping && findings_is_new(wave, &conflict))
             findings_report(wave, &conflict, "the %s at offset %u of %s meets another wave's unfinished %s",

@@ -171,6 +171,7 @@ static void start_wave(Wave *wave, const uint32_t group_id[3])
     wave->mode = (kernel->resources1 >> FLOAT_MODE_SHIFT & 0xff) |
                  (kernel->resources1 & HALF_SATURATES ? MODE_HALF_SATURATES : 0);
     wave->vgpr_msb = 0;
+    wave->excused.lanes = 0;
     wave->barrier.signalled = wave->barrier.completed = false;
     hazards_start(wave);
     if (launch->dispatch->options.profile)

@@ -87,11 +87,26 @@ static void report_list(Wave *wave, const Conflict *conflict, const char *format
 
     /* The sum is the same whichever of two racing accesses came first. */
     uint64_t sites = site_identity(report.kind, &report.site) + site_identity(report.kind, &report.other);
-    uint64_t identity = hash_mix(sites, report.kind) | 1;
+    Findings *findings = &worker->findings;
 
-    if (first_time(&worker->arena, &worker->findings.seen_identities, identity)) {
-        VECTOR_PUSH(&worker->arena, &worker->findings.list, (Finding){worker->group, identity, report});
-        worker->findings.report_count++;
+    report.identity = hash_mix(sites, report.kind) | 1;
+
+    /* A report without a subject would only repeat one that has it. */
+    if (conflict->subject) {
+        first_time(&worker->arena, &findings->seen_identities, report.identity);
+        report.identity = hash_mix(report.identity, hash_string(string_from(conflict->subject))) | 1;
+    }
+    if (first_time(&worker->arena, &findings->seen_identities, report.identity)) {
+        VECTOR_PUSH(&worker->arena, &findings->list, (Finding){worker->group, report});
+        findings->report_count++;
+    } else if (conflict->prevails) {
+        Finding *last = &findings->list.items[findings->list.count - 1];
+
+        while (last > findings->list.items && last->group == worker->group &&
+               last->report.identity != report.identity)
+            last--;
+        if (last->group == worker->group && last->report.identity == report.identity)
+            last->report = report;
     }
 }
 
@@ -135,6 +150,29 @@ void wave_out_of_bounds(Wave *wave, unsigned lane, const char *format, ...)
     va_start(arguments, format);
     report_list(wave, &conflict, format, arguments);
     va_end(arguments);
+}
+
+static uint32_t current_line(Wave *wave)
+{
+    uint32_t address = wave->step->place.address;
+    uint32_t *line = integer_map_slot(&wave->worker->arena, &wave->worker->findings.lines, address);
+
+    if (!*line)
+        *line = 1 + code_object_line(wave->launch->dispatch->object, address).line;
+    return *line;
+}
+
+void findings_excuse(Wave *wave, unsigned lane)
+{
+    uint32_t line = current_line(wave);
+
+    wave->excused.lanes = (line == wave->excused.line ? wave->excused.lanes : 0) | only_lane(lane);
+    wave->excused.line = line;
+}
+
+LaneSet findings_excused_lanes(Wave *wave)
+{
+    return wave->excused.lanes && current_line(wave) == wave->excused.line ? wave->excused.lanes : 0;
 }
 
 void findings_print(Wave *wave, const char *text)
@@ -204,10 +242,10 @@ void findings_merge(Arena *arena, const Worker *workers, unsigned count, Dispatc
     IntegerMap seen = {0};
 
     for (const Finding *next; (next = take_next(workers, count, taken)) && next->group <= last_group;) {
-        if (!next->identity)
+        if (!next->report.identity)
             text_append(&printed, next->report.message);
         else if ((result->reports.count < MAX_REPORTS || stops_dispatch(next->report.kind)) &&
-                 first_time(arena, &seen, next->identity))
+                 first_time(arena, &seen, next->report.identity))
             VECTOR_PUSH(arena, &result->reports, keep_report(arena, next->report));
     }
     result->printed = text_string(&printed);

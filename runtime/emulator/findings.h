@@ -5,18 +5,19 @@
 #ifndef WAVECC_RUNTIME_EMULATOR_FINDINGS_H
 #define WAVECC_RUNTIME_EMULATOR_FINDINGS_H
 
+#include "runtime/emulator/lanes.h"
 #include "runtime/emulator/step.h"
 #include "support/map.h"
 
 typedef struct Finding {
     uint64_t group;
-    uint64_t identity; /* equal for reports of the same fault; 0 for printed text */
-    Report report;     /* of printed text, only the message */
+    Report report; /* of printed text, only the message */
 } Finding;
 
 typedef struct Findings {
     VECTOR(Finding) list;
     IntegerMap seen_places, seen_identities;
+    IntegerMap lines; /* by address, for the instructions whose line was needed */
     uint32_t report_count;
     size_t printed_bytes;
 } Findings;
@@ -39,12 +40,19 @@ typedef struct Conflict {
     int lane;
     const char *note; /* about the other event; NULL if there is none */
     Event other;
+    const char *subject; /* tells apart the faults of one line; may be NULL */
+    bool prevails;       /* over an earlier report of the same fault */
 } Conflict;
 
 /* Whether this is the first time. Only then is it worth making up the message for findings_report. */
 bool findings_is_new(Wave *wave, const Conflict *conflict);
 void findings_report(Wave *wave, const Conflict *conflict, const char *format, ...) PRINTF_LIKE(3, 4);
 _Noreturn void findings_stop(Wave *wave);
+
+/* The lane's index was reported, and another element stands in. What the lane does to memory on that line is
+ * then no further fault. The second gives the lanes for which that holds at the current instruction. */
+void findings_excuse(Wave *wave, unsigned lane);
+LaneSet findings_excused_lanes(Wave *wave);
 
 void findings_print(Wave *wave, const char *text);
 

@@ -106,23 +106,30 @@ static void print(Wave *wave, const char *format, Values *values)
     findings_print(wave, text.bytes);
 }
 
+static void report_index(Wave *wave, unsigned lane, const char *name, Values *values)
+{
+    int32_t index = (int32_t)take_word(values);
+    uint32_t length = take_word(values);
+    Conflict conflict = {.kind = REPORT_BOUNDS, .lane = (int)lane, .subject = name};
+
+    if (!(wave->launch->sanitizers & SANITIZE_BOUNDS))
+        return;
+    if (take_word(values))
+        findings_excuse(wave, lane);
+    if (findings_is_new(wave, &conflict))
+        findings_report(wave, &conflict, "index %d is out of bounds of '%s', which has %u elements", index,
+                        name, length);
+}
+
 static void send(Wave *wave, unsigned lane, Words *message, uint32_t kind)
 {
     Values values;
     const char *text = take_text(wave, message, &values);
 
-    if (kind == PORT_PRINT) {
+    if (kind == PORT_PRINT)
         print(wave, text, &values);
-    } else if (kind == PORT_BOUNDS) {
-        int32_t index = (int32_t)take_word(&values);
-
-        wave_out_of_bounds(wave, lane, "index %d is out of bounds of '%s', which has %u elements", index,
-                           text, take_word(&values));
-    } else if (kind == PORT_SUBGROUP_BARRIER && wave->worker->races) {
-        race_subgroup_barrier(wave);
-    } else if (kind == PORT_ATOMIC && wave->worker->races) {
-        race_announce_atomic(wave);
-    }
+    else if (kind == PORT_BOUNDS)
+        report_index(wave, lane, text, &values);
     message->count = 0;
 }
 
@@ -130,6 +137,16 @@ static void store(Wave *wave, const MemoryAccess *access, bool sends)
 {
     Worker *worker = wave->worker;
 
+    if (sends && access->lanes) {
+        uint32_t kind = wave_row(wave, access->data)[trailing_zeros(access->lanes)];
+
+        /* The later messages have no words, and concern the wave's lanes together. */
+        if (kind > PORT_BOUNDS) {
+            if (worker->races)
+                race_hear(wave, kind, access->lanes);
+            return;
+        }
+    }
     if (!worker->port)
         worker->port = ARENA_NEW(&worker->arena, Port);
     FOR_EACH_LANE (lane, access->lanes) {
@@ -151,11 +168,12 @@ bool port_access(Wave *wave, const MemoryAccess *access, uint64_t address)
         store(wave, access, offset == PORT_SEND);
         return true;
     }
-    if (access->size != 4 || access->kind != ACCESS_LOAD || offset != PORT_UNSET)
+    if (access->size != 4 || access->kind != ACCESS_LOAD ||
+        (offset != PORT_UNSET && offset != PORT_UNSET_ELEMENT))
         return false;
     FOR_EACH_LANE (lane, access->lanes)
         wave_row(wave, access->result)[lane] = UNSET_WORD;
     if (wave->unset)
-        unset_variable(wave, access);
+        unset_variable(wave, access, offset == PORT_UNSET_ELEMENT);
     return true;
 }

@@ -82,6 +82,11 @@ struct Wave {
         LaneSet lanes;
     } barrier;
 
+    struct {
+        uint32_t line;
+        LaneSet lanes;
+    } excused; /* see findings_excuse */
+
     Hazards hazards;
     Waits waits;
     struct Unset *unset;   /* if that sanitizer is on */

@@ -1,6 +1,6 @@
 // Races, and their corrected twins.
 // RUN: for target in -mcpu=gfx1200 -mcpu=gfx1250 '-mcpu=gfx1100 -mwavefrontsize64'; do \
-// RUN:     planted-faults %s 10 --sanitize=race $target | FileCheck %s --implicit-check-not=error:; done
+// RUN:     planted-faults %s 14 --sanitize=race $target | FileCheck %s --implicit-check-not=error:; done
 #version 450
 #extension GL_KHR_shader_subgroup_basic : require
 #extension GL_KHR_memory_scope_semantics : require
@@ -91,5 +91,46 @@ void main()
     // CHECK: :[[@LINE+2]]:{{.*}} error: data race
     tile[lane] = id;
     uint unused = tile[lane ^ FAULT];
+#elif CASE == 11
+    // Taking a slot orders nothing, though the reader happens to take the last one.
+    // CHECK-LABEL: case 11
+    // CHECK: :[[@LINE+6]]:{{.*}} error: {{.*}} this load with an atomic
+    // CHECK: :[[@LINE+3]]:{{.*}} note:
+    if (lane == 0) total = 0;
+    barrier();
+    result[id] = atomicAdd(total, 1);
+    if (FAULT == 0) barrier();
+    if (lane == 127) data[gl_WorkGroupID.x] = total;
+#elif CASE == 12
+    // A fence lets a counter order.
+    // CHECK-LABEL: case 12
+    // CHECK: :[[@LINE+6]]:{{.*}} error: {{.*}} by another workgroup
+    // CHECK: :[[@LINE+2]]:{{.*}} note:
+    if (lane == 0) {
+        data[gl_WorkGroupID.x] = 7;
+        if (FAULT == 0) memoryBarrierBuffer();
+        if (atomicAdd(counter, 1) == 1)
+            result[0] = data[0];
+    }
+#elif CASE == 13
+    // CHECK-LABEL: case 13
+    // CHECK: :[[@LINE+6]]:{{.*}} error: {{.*}} by another workgroup
+    // CHECK: :[[@LINE+2]]:{{.*}} note:
+    if (lane == 0) {
+        data[gl_WorkGroupID.x] = 7;
+        if (atomicAdd(counter, 1, gl_ScopeDevice, FAULT == 1 ? 0 : gl_StorageSemanticsBuffer,
+                      FAULT == 1 ? 0 : gl_SemanticsAcquireRelease) == 1)
+            result[0] = data[0];
+    }
+#elif CASE == 14
+    // A subgroup barrier orders only the lanes that come to it.
+    // CHECK-LABEL: case 14
+    // CHECK: :[[@LINE+5]]:{{.*}} error: {{.*}} by another lane of the wave
+    // CHECK: :[[@LINE+1]]:{{.*}} note:
+    tile[lane] = id;
+    if (lane < 16) {
+        subgroupBarrier();
+        result[id] = tile[lane ^ (FAULT == 1 ? 16 : 8)];
+    }
 #endif
 }

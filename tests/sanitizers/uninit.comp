@@ -1,7 +1,11 @@
 // Values that were never set, and their corrected twins.
 // RUN: for target in -mcpu=gfx1200 -mcpu=gfx1250 '-mcpu=gfx1100 -mwavefrontsize64'; do \
-// RUN:     planted-faults %s 8 --sanitize=uninit $target | FileCheck %s --implicit-check-not=error:; done
+// RUN:     planted-faults %s 11 --sanitize=uninit $target | FileCheck %s --implicit-check-not=error:; done
+//
+// The branch of a bounds check is not the shader's.
+// RUN: planted-faults %s 11 --sanitize=all | FileCheck %s --implicit-check-not=error:
 #version 450
+#extension GL_KHR_shader_subgroup_shuffle : require
 layout(local_size_x = 128) in;
 layout(binding = 0) coherent buffer Data { uint counter; uint data[]; };
 layout(binding = 1) buffer Result { uint result[]; };
@@ -10,6 +14,11 @@ shared uint tile[128];
 void produce(uint seed, out uint value)
 {
     if (FAULT == 0 || seed > 3) value = seed;
+}
+
+void fill(uint count, out uint values[8])
+{
+    for (uint i = 0; i < count; i++) values[i] = i;
 }
 
 void main()
@@ -73,5 +82,29 @@ void main()
     barrier();
     for (uint i = 0; i < (tile[0] & 3); i++)
         result[id] = 1;
+#elif CASE == 9
+    // Each turn has a new array.
+    // CHECK-LABEL: case 9
+    // CHECK: :[[@LINE+5]]:{{.*}} error: a value from an unset element of a local array is stored
+    // CHECK: :[[@LINE+4]]:{{.*}} note: it was read here
+    for (uint turn = 0; turn < 2 + counter; turn++) {
+        uint own[100];
+        if (turn == 0 || FAULT == 0) own[lane % 100] = turn;
+        result[id] = own[lane % 100];
+    }
+#elif CASE == 10
+    // CHECK-LABEL: case 10
+    // CHECK: :[[@LINE+4]]:{{.*}} error: a value from an unset element of a local array is stored
+    uint own[8];
+    for (uint turn = 0; turn < 2 + counter; turn++) {
+        fill(8 - FAULT * turn, own);
+        result[id] = own[lane & 7];
+    }
+#elif CASE == 11
+    // CHECK-LABEL: case 11
+    // CHECK: :[[@LINE+3]]:{{.*}} error: a value from an unset variable is stored
+    uint other;
+    produce(lane, other);
+    result[id] = subgroupShuffle(id, other & 7);
 #endif
 }
