@@ -3,9 +3,10 @@
  * They come from unwritten LDS and scratch, and from the debug port. Copying one is harmless, so each
  * register has a shadow: a bit for each lane of each half of a VGPR, and for each bit of an SGPR, which may
  * be a lane mask. A result is unset if a source is, except where a selection or a known bit hides that
- * source. */
+ * source. Where bitwise instructions leave a lane partly unset, its bits are kept as well. */
 #include "runtime/checks/unset.h"
 
+#include "runtime/checks/unset_bits.h"
 #include "runtime/emulator/vector.h"
 
 typedef enum Source { SOURCE_VARIABLE, SOURCE_LDS, SOURCE_SCRATCH } Source;
@@ -21,8 +22,10 @@ typedef struct Unset {
     Wave *wave;
     LaneSet shadows[REGISTER_COUNT][2]; /* a scalar register has its 32 bits in the first */
     Origin origins[REGISTER_COUNT];
-    uint8_t *scratch; /* for each byte: 0 if it is set, else 1 + Source */
-    Origin latest;    /* of the last unset source that the current instruction read */
+    LaneSet partial[REGISTER_COUNT]; /* the lanes of a VGPR that have only some bits unset */
+    uint32_t *bits[REGISTER_COUNT];  /* which, for each of those; made when first needed */
+    uint8_t *scratch;                /* for each byte: 0 if it is set, else 1 + Source */
+    Origin latest;                   /* of the last unset source that the current instruction read */
 } Unset;
 
 /* Shadows */
@@ -47,6 +50,7 @@ static void write_shadow(Unset *unset, unsigned number, unsigned half, uint64_t 
     LaneSet *halves = unset->shadows[number];
 
     unset->wave->unset_count -= (halves[0] | halves[1]) != 0;
+    unset->partial[number] &= ~changed;
     halves[half] = (halves[half] & ~changed) | (shadow & changed);
     unset->wave->unset_count += unset->wave->is_unset[number] = halves[0] | halves[1];
     if (shadow & changed)
@@ -169,15 +173,97 @@ static LaneSet part_shadow(Wave *wave, const Step *step, const Part *part, LaneS
     return shadows[0] | shadows[1] | shadows[2] | shadows[3];
 }
 
+/* The unset bits of a lane of a VGPR. */
+static uint32_t unset_bits_in_lane(Unset *unset, unsigned number, unsigned lane)
+{
+    if (has_lane(unset->partial[number], lane))
+        return unset->bits[number][lane];
+    return has_lane(unset->shadows[number][0], lane) ? UINT32_MAX : 0;
+}
+
+static Bits scalar_bits(Wave *wave, const Operand *operand)
+{
+    bool is_register = operand->kind == OPERAND_REGISTER;
+
+    return (Bits){(uint32_t)wave_read(wave, operand),
+                  is_register ? (uint32_t)wave->unset->shadows[operand->first][0] : 0};
+}
+
+static Bits field_bits(Wave *wave, const Field *field, unsigned lane)
+{
+    const Operand *operand = &field->operand;
+
+    if (field->bits == 1)
+        return (Bits){has_lane(wave_read(wave, operand), lane),
+                      operand->kind == OPERAND_REGISTER &&
+                          wave->unset->shadows[operand->first + lane / 32][0] >> lane % 32 & 1};
+    if (!field->is_plain || field->bits != 32)
+        return (Bits){0, UINT32_MAX};
+    if (operand_is_vgpr(operand))
+        return (Bits){wave_row(wave, operand->first)[lane],
+                      unset_bits_in_lane(wave->unset, operand->first, lane)};
+    return scalar_bits(wave, operand);
+}
+
+/* Copies of wholly unset values are the usual case, and need no look at their bits. */
+static bool copies_whole_values(const Unset *unset, const Part *part)
+{
+    bool is_whole = part->opcode == V_MOV_B32 || part->opcode == V_CNDMASK_B32;
+
+    for (unsigned i = 0; is_whole && i < MIN(part->source_count, 2U); i++) {
+        const Operand *operand = &part->sources[i].operand;
+
+        if (operand_is_vgpr(operand))
+            is_whole = !unset->partial[operand->first];
+        else if (operand->kind == OPERAND_REGISTER)
+            is_whole = !unset->shadows[operand->first][0] || unset->shadows[operand->first][0] == UINT32_MAX;
+    }
+    return is_whole;
+}
+
+/* Takes out of `*shadow` the lanes that turn out set. Returns those that are partly set, with their bits. */
+static LaneSet refine_shadow(Wave *wave, const Step *step, const Part *part, LaneSet *shadow, uint32_t *bits)
+{
+    LaneSet partial = 0;
+
+    if (step->instruction.dpp.kind != DPP_NONE || !operand_is_vgpr(&part->destination.operand) ||
+        unset_bits_of_result(part->opcode, (Bits){0}, (Bits){0}, (Bits){0}) ||
+        copies_whole_values(wave->unset, part))
+        return 0;
+    FOR_EACH_LANE (lane, *shadow & wave_exec(wave)) {
+        Bits sources[MAX_INPUTS] = {0};
+
+        for (unsigned i = 0; i < part->source_count; i++)
+            sources[i] = field_bits(wave, &part->sources[i], lane);
+        bits[lane] = unset_bits_of_result(part->opcode, sources[0], sources[1], sources[2]);
+        if (!bits[lane])
+            *shadow &= ~only_lane(lane);
+        else if (bits[lane] != UINT32_MAX)
+            partial |= only_lane(lane);
+    }
+    return partial;
+}
+
+static void keep_bits(Unset *unset, unsigned number, LaneSet lanes, const uint32_t *bits)
+{
+    if (!unset->bits[number])
+        unset->bits[number] = ARENA_ARRAY(&unset->wave->worker->arena, uint32_t, MAX_LANES);
+    FOR_EACH_LANE (lane, lanes)
+        unset->bits[number][lane] = bits[lane];
+    unset->partial[number] |= lanes;
+}
+
 static void follow_plan(Wave *wave, const Step *step)
 {
     const VectorPlan *plan = step->plan;
-    LaneSet written = plan->is_scalar ? 1 : wave_exec(wave), shadows[2];
+    LaneSet written = plan->is_scalar ? 1 : wave_exec(wave), shadows[2], partial[2];
+    uint32_t bits[2][MAX_LANES];
     Origin origins[2];
     Unset *unset = wave->unset;
 
     for (unsigned i = 0; i < plan->part_count; i++) {
         shadows[i] = part_shadow(wave, step, &plan->parts[i], &written);
+        partial[i] = refine_shadow(wave, step, &plan->parts[i], &shadows[i], bits[i]);
         origins[i] = unset->latest;
     }
     for (unsigned i = 0; i < plan->part_count; i++) {
@@ -193,6 +279,8 @@ static void follow_plan(Wave *wave, const Step *step)
         else
             for (unsigned word = 0; word < field->bits / 32U; word++)
                 set_vector(unset, field->operand.first + word, written, shadows[i]);
+        if (partial[i])
+            keep_bits(unset, field->operand.first, partial[i], bits[i]);
     }
 }
 
@@ -208,7 +296,9 @@ static void follow_one_lane(Wave *wave, const Instruction *instruction)
         set_scalar(unset, &instruction->dst[0], UINT64_MAX);
     else
         set_scalar(unset, &instruction->dst[0],
-                   -(uint64_t)has_lane(read_shadow(unset, instruction->src[0].first, 0), lane));
+                   read_shadow(unset, instruction->src[0].first, 0)
+                       ? unset_bits_in_lane(unset, instruction->src[0].first, lane)
+                       : 0);
 }
 
 void unset_gather(Wave *wave, unsigned to, unsigned from, const uint8_t *sources, LaneSet written)
@@ -256,6 +346,9 @@ static void follow_scalar(Wave *wave, const Step *step)
     } else {
         for (unsigned i = 0; i < step->read_count; i++)
             shadow |= read_shadow(unset, step->registers[i], 0) ? UINT64_MAX : 0;
+        if (opcode == S_LSHL_B32 || opcode == S_LSHR_B32)
+            shadow = unset_bits_of_result(opcode, scalar_bits(wave, &instruction->src[0]),
+                                          scalar_bits(wave, &instruction->src[1]), (Bits){0});
     }
     set_scalar(unset, &instruction->dst[0], step->is_logic && step->logic.saves_exec ? 0 : shadow);
     if (opcode_is(opcode, ISA_WRITES_EXEC))

@@ -1,9 +1,9 @@
 // Values that were never set, and their corrected twins.
 // RUN: for target in -mcpu=gfx1200 -mcpu=gfx1250 '-mcpu=gfx1100 -mwavefrontsize64'; do \
-// RUN:     planted-faults %s 11 --sanitize=uninit $target | FileCheck %s --implicit-check-not=error:; done
+// RUN:     planted-faults %s 14 --sanitize=uninit $target | FileCheck %s --implicit-check-not=error:; done
 //
 // The branch of a bounds check is not the shader's.
-// RUN: planted-faults %s 11 --sanitize=all | FileCheck %s --implicit-check-not=error:
+// RUN: planted-faults %s 14 --sanitize=all | FileCheck %s --implicit-check-not=error:
 #version 450
 #extension GL_KHR_shader_subgroup_shuffle : require
 layout(local_size_x = 128) in;
@@ -106,5 +106,30 @@ void main()
     uint other;
     produce(lane, other);
     result[id] = subgroupShuffle(id, other & 7);
+#elif CASE == 12
+    // A word may be filled a field at a time.
+    // CHECK-LABEL: case 12
+    // CHECK: :[[@LINE+3]]:{{.*}} error: a value from an unset variable is stored
+    uint word;
+    for (int i = FAULT; i < 4 + counter; i++) word = bitfieldInsert(word, lane, 8 * i, 8);
+    result[id] = word;
+#elif CASE == 13
+    // CHECK-LABEL: case 13
+    // CHECK: :[[@LINE+7]]:{{.*}} error: a value from an unset variable is stored
+    // CHECK: :[[@LINE+7]]:{{.*}} error: a value from an unset variable is stored
+    uint own, everyones;
+    for (int i = FAULT; i < 4; i++) {
+        own = own << 8 | lane;
+        everyones = everyones >> 8 | gl_WorkGroupID.x << 24;
+    }
+    result[id] = own;
+    result[id] = everyones;
+#elif CASE == 14
+    // CHECK-LABEL: case 14
+    // CHECK: :[[@LINE+4]]:{{.*}} error: a value from an unset variable is stored
+    uint word;
+    word = word & 0xffff0000u | lane;
+    word = lane > 3 ? word : ~word;
+    result[id] = bitfieldExtract(word, 8, 8 + FAULT);
 #endif
 }
