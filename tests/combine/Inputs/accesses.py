@@ -1,8 +1,8 @@
 """Writes random AmberScript tests for addressing, reuse and merging: accesses.py FOLDER FIRST_SEED COUNT.
 
-Each shader makes runs of neighbouring loads and stores, and interleaves them. Arrays of several types share one
-memory and follow headers of odd sizes. An index is a variable, often negative, plus a constant that brings it
-into range. The expected values come from making the same accesses here, on bytes.
+Each shader makes runs of neighbouring loads and stores, and interleaves them. Arrays of several types share
+one memory and follow headers of odd sizes. An index is a variable, often negative, plus a constant that
+brings it into range. The expected values come from making the same accesses here, on bytes.
 """
 import random
 import struct
@@ -11,7 +11,8 @@ import sys
 RESULTS = 200  # words for each invocation
 WRITABLE = ["buffer", "reference", "shared", "local"]
 READ_ONLY = ["constant_buffer", "constant_reference", "uniform", "push", "table"]
-EXTENSIONS = ["shader_explicit_arithmetic_types", "scalar_block_layout", "buffer_reference2", "control_flow_attributes"]
+EXTENSIONS = ["shader_explicit_arithmetic_types", "scalar_block_layout", "buffer_reference2",
+              "control_flow_attributes"]
 BINDINGS = ["buffer", "constant_buffer", "uniform"]
 
 
@@ -22,11 +23,13 @@ class Array:
         dice = script.dice
         self.name = name
         taken = {array.kind for array in script.arrays} & {"push"}
-        self.kind = dice.choice([kind for kind in WRITABLE + READ_ONLY + ["constant_buffer"] if kind not in taken])
+        kinds = WRITABLE + READ_ONLY + ["constant_buffer"]
+        self.kind = dice.choice([kind for kind in kinds if kind not in taken])
         self.size, self.signed = dice.choice([1, 1, 2, 2, 4, 8]), dice.random() < 0.3
         self.width = dice.choice([1, 1, 1, 2, 3, 4])
         self.scalar = f"{'' if self.signed else 'u'}int{8 * self.size}_t"
-        room = {"push": 64, "table": 96, "local": dice.choice([96, 600]), "shared": 1024}.get(self.kind, script.room)
+        rooms = {"push": 64, "table": 96, "local": dice.choice([96, 600]), "shared": 1024}
+        room = rooms.get(self.kind, script.room)
         self.count = room // (self.size * self.width)
         self.header = dice.choice([0, 0, 1, 2, 3, 5, 7] + [4095 // self.size] * (room == script.room))
         self.start = 0
@@ -44,7 +47,8 @@ class Array:
         access = "readonly " if kind.startswith("constant") else ""
 
         if kind in BINDINGS:
-            rest = f"uniform {name}_block {sized}" if kind == "uniform" else f"{access}buffer {name}_block {unsized}"
+            storage, members = ("uniform", sized) if kind == "uniform" else (f"{access}buffer", unsized)
+            rest = f"{storage} {name}_block {members}"
             script.top.append(f"layout(binding = {BINDINGS.index(kind)}, scalar) {rest} {name};")
         elif kind == "push":
             script.top.append(f"layout(push_constant, scalar) uniform {name}_block {sized} {name};")
@@ -63,15 +67,19 @@ class Array:
         """Scalar n of each invocation's part starts as n."""
         name, scalars = self.name, self.count * self.width
         values = b"".join(self.encode(n) for n in range(scalars))
-        self.memories = [bytearray(self.header * self.size) + values * script.lanes for _ in range(script.lanes)]
+        header = bytes(self.header * self.size)
+        self.memories = [bytearray(header + values * script.lanes) for _ in range(script.lanes)]
         if self.kind == "table":
-            rows = [", ".join(f"{self.scalar}({n + c})" for c in range(self.width)) for n in range(0, scalars, self.width)]
-            script.top.append(f"const {element} {name}[] = {{{', '.join(f'{element}({row})' for row in rows)}}};")
+            rows = [", ".join(f"{self.scalar}({n + c})" for c in range(self.width))
+                    for n in range(0, scalars, self.width)]
+            elements = ", ".join(f"{element}({row})" for row in rows)
+            script.top.append(f"const {element} {name}[] = {{{elements}}};")
             return
         script.top.append(f"struct {name}_type {members};")
         script.top.append(f"{'shared ' if self.kind == 'shared' else ''}{name}_type {name};")
         index = f"k + id * {self.count}" if self.is_divided else "k"
-        stores = [f"{self.place(index, c)} = {self.scalar}(k * {self.width} + {c});" for c in range(self.width)]
+        stores = [f"{self.place(index, c)} = {self.scalar}(k * {self.width} + {c});"
+                  for c in range(self.width)]
         script.body.append(f"[[dont_unroll]] for (int k = 0; k < {self.count}; k++) {{ {' '.join(stores)} }}")
 
     def encode(self, value):
@@ -107,10 +115,12 @@ class Script:
     def plan_run(self):
         """Accesses as (array, index in GLSL, element, component)."""
         dice, array = self.dice, self.dice.choice(self.arrays)
-        which, mask, factor = dice.randrange(4), dice.choice([-1, -1, 3, 255]), dice.choice([0, 1, 2, 4, 4, 8, -1, -4])
+        which, mask = dice.randrange(4), dice.choice([-1, -1, 3, 255])
+        factor = dice.choice([0, 1, 2, 4, 4, 8, -1, -4])
         root = f"(variables[{which}] & {mask}) * {factor}"
         root += f" + id * {array.count}" if array.is_divided else dice.choice(["", "", " + divergent_zero"])
-        start, step = dice.randrange(dice.choice([min(8, array.count), array.count])), dice.choice([1, 1, 1, 1, 2, -1, 64])
+        start = dice.randrange(dice.choice([min(8, array.count), array.count]))
+        step = dice.choice([1, 1, 1, 1, 2, -1, 64])
         convert = dice.choice(["int", "uint"])
         run = []
         for element in range(start, start + step * dice.randint(1, 8), step):
@@ -123,8 +133,10 @@ class Script:
 
     def claim(self, array, places):
         """Whether each invocation can have these bytes to itself."""
-        keys = [((array.kind, byte), lane) for lane, place in enumerate(places) for byte in range(place.start, place.stop)]
-        return array.kind not in ["buffer", "reference"] or all(self.owners.setdefault(*key) == key[1] for key in keys)
+        keys = [((array.kind, byte), lane) for lane, place in enumerate(places)
+                for byte in range(place.start, place.stop)]
+        is_global = array.kind in ["buffer", "reference"]
+        return not is_global or all(self.owners.setdefault(*key) == key[1] for key in keys)
 
     def access(self, array, index, element, component, stores):
         places = [array.bytes_of(lane, element, component) for lane in range(self.lanes)]
@@ -141,7 +153,8 @@ class Script:
             if stores:
                 memory[places[lane]] = array.encode(value + lane)
             else:
-                self.results[lane].append(int.from_bytes(memory[places[lane]], "little", signed=array.signed) % 2**32)
+                loaded = int.from_bytes(memory[places[lane]], "little", signed=array.signed)
+                self.results[lane].append(loaded % 2**32)
 
     def make_accesses(self):
         dice, runs = self.dice, []
@@ -164,25 +177,30 @@ class Script:
         yield from ["#!amber", "SHADER compute shader GLSL", "#version 460"]
         yield from (f"#extension GL_EXT_{name} : require" for name in EXTENSIONS)
         yield f"layout(local_size_x = {self.lanes}) in;"
-        yield "layout(binding = 3) uniform Inputs { uint64_t reference_address, constant_reference_address; ivec4 variables; };"
+        yield "layout(binding = 3) uniform Inputs {"
+        yield "uint64_t reference_address, constant_reference_address; ivec4 variables; };"
         yield "layout(binding = 4) buffer Results { uint results[]; };"
         yield from self.top + ["void main() {", "int id = int(gl_LocalInvocationID.x);"]
         yield f"int divergent_zero = int(results[id * {RESULTS} + {RESULTS - 1}]);"
         yield from self.body + self.late + ["}", "END"]
-        yield from (f"BUFFER {kind}_data DATA_TYPE uint32 DATA {words(data)} END" for kind, data in self.initial.items())
+        for kind, data in self.initial.items():
+            yield f"BUFFER {kind}_data DATA_TYPE uint32 DATA {words(data)} END"
         yield f"BUFFER inputs DATA_TYPE int32 DATA 0 0 0 0 {' '.join(map(str, self.variables))} END"
         yield f"BUFFER results DATA_TYPE uint32 SIZE {RESULTS * self.lanes} FILL 0"
         yield from ["PIPELINE compute pipeline", "ATTACH shader"]
         for binding, name in enumerate([f"{kind}_data" for kind in BINDINGS] + ["inputs", "results"]):
             if binding >= len(BINDINGS) or BINDINGS[binding] in self.memories:
-                yield f"BIND BUFFER {name} AS {'uniform' if binding in [2, 3] else 'storage'} DESCRIPTOR_SET 0 BINDING {binding}"
+                use = "uniform" if binding in [2, 3] else "storage"
+                yield f"BIND BUFFER {name} AS {use} DESCRIPTOR_SET 0 BINDING {binding}"
         yield from ["BIND BUFFER push_data AS push_constant"] * ("push" in self.memories) + ["END"]
         for offset, kind in [(0, "reference"), (8, "constant_reference")]:
             yield from [f"COPY ADDRESS_OF {kind}_data TO inputs IDX {offset}"] * (kind in self.memories)
         yield "RUN pipeline 1 1 1"
         for lane, values in enumerate(self.results):
             yield f"EXPECT results IDX {4 * RESULTS * lane} EQ {' '.join(map(str, values + [0]))}"
-        yield from (f"EXPECT {kind}_data IDX 0 EQ {words(data)}" for kind, data in self.memories.items() if kind in WRITABLE)
+        for kind, data in self.memories.items():
+            if kind in WRITABLE:
+                yield f"EXPECT {kind}_data IDX 0 EQ {words(data)}"
 
 
 if __name__ == "__main__":

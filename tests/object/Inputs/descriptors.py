@@ -1,4 +1,4 @@
-"""descriptors.py TARGET SCRATCH [OPTION...]: assembles a kernel for each directive, with wavecc and with LLVM."""
+"""descriptors.py TARGET SCRATCH [OPTION...]: assembles a kernel for each directive, here and with LLVM."""
 import re
 import subprocess
 import sys
