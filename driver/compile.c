@@ -121,13 +121,13 @@ static SourceText take_source(wavecc_result *result, const wavecc_source *source
 /* glslc takes the stage and the language from a file's extension, and so such a file is not meant for us. */
 static void refuse_by_extension(wavecc_result *result, const char *path, const Probes *probes)
 {
-    static const char stages[] = " vert frag tesc tese geom mesh task rgen rint rahit rchit rmiss rcall ";
+    static const char stages[] = "vert frag tesc tese geom mesh task rgen rint rahit rchit rmiss rcall";
     const char *dot = strrchr(path, '.');
 
     if (probes->language_from_extension && dot && (!strcmp(dot, ".hlsl") || !strcmp(dot, ".spvasm")))
         diagnose_fatal(&result->diagnostics, NO_LOCATION,
                        "%s: language not supported: %s; wavecc compiles GLSL source", path, dot + 1);
-    if (probes->stage_from_extension && dot && strstr(stages, string_format(&result->arena, " %s ", dot + 1)))
+    if (probes->stage_from_extension && dot && word_is_among(string_from(dot + 1), stages))
         diagnose_fatal(&result->diagnostics, NO_LOCATION,
                        "%s: shader stage not supported: %s; wavecc compiles compute shaders", path, dot + 1);
 }

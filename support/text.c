@@ -7,6 +7,25 @@
 
 enum { FIRST_CAPACITY = 64 };
 
+bool word_find(String word, const char *choices, unsigned *position)
+{
+    for (*position = 0; *choices; ++*position) {
+        size_t length = strcspn(choices, " ");
+
+        if (string_equal(word, (String){choices, length}))
+            return true;
+        choices += length + (choices[length] == ' ');
+    }
+    return false;
+}
+
+bool word_is_among(String word, const char *choices)
+{
+    unsigned position;
+
+    return word_find(word, choices, &position);
+}
+
 char *string_copy(Arena *arena, String string)
 {
     char *copy = arena_allocate(arena, string.length + 1, 1);

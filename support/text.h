@@ -38,6 +38,10 @@ static inline bool string_starts_with(String string, const char *prefix)
     return string.length >= length && string_equal((String){string.bytes, length}, (String){prefix, length});
 }
 
+/* `choices` are words with a space between them. */
+bool word_find(String word, const char *choices, unsigned *position);
+bool word_is_among(String word, const char *choices);
+
 /* Both return a terminated string in the arena. */
 char *string_copy(Arena *arena, String string);
 char *string_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -238,30 +238,11 @@ uint32_t reader_count(Reader *reader, const char *what, uint32_t least, uint32_t
     return (uint32_t)number.integer;
 }
 
-static bool find_choice(String word, const char *choices, unsigned *position)
-{
-    for (*position = 0; *choices; ++*position) {
-        size_t length = strcspn(choices, " ");
-
-        if (string_equal(word, (String){choices, length}))
-            return true;
-        choices += length + (choices[length] == ' ');
-    }
-    return false;
-}
-
-bool word_is_among(String word, const char *choices)
-{
-    unsigned position;
-
-    return find_choice(word, choices, &position);
-}
-
 unsigned reader_choice(Reader *reader, const char *choices)
 {
     unsigned position;
 
-    if (!find_choice(reader->next.text, choices, &position))
+    if (!word_find(reader->next.text, choices, &position))
         reader_expected(reader, string_format(reader->arena, "one of {%s}", choices));
     reader_take(reader);
     return position;

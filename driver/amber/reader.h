@@ -56,7 +56,6 @@ bool reader_switch(Reader *reader);
 
 /* The position of the next word among `choices`, which have a space between them. */
 unsigned reader_choice(Reader *reader, const char *choices);
-bool word_is_among(String word, const char *choices);
 
 _Noreturn void reader_expected(Reader *reader, const char *what);
 

@@ -91,19 +91,12 @@ static void specialize(Invocation *invocation, CompileSettings *lists, const cha
     }
 }
 
-/* `words` has a space on either side of each. */
-static bool is_among(Arena *arena, String word, const char *words)
-{
-    return !memchr(word.bytes, ' ', word.length) &&
-           strstr(words, string_format(arena, " %.*s ", STRING_ARGUMENTS(word)));
-}
-
 static void require_one_of(Invocation *invocation, const Setting *setting, const char *what,
                            const char *accepted)
 {
-    if (!is_among(invocation->arena, string_from(setting->value), accepted))
-        command_misused(invocation, "%s not supported: %s; %s takes%.*s", what, setting->value,
-                        setting->spelling, (int)strlen(accepted) - 1, accepted);
+    if (!word_is_among(string_from(setting->value), accepted))
+        command_misused(invocation, "%s not supported: %s; %s takes %s", what, setting->value,
+                        setting->spelling, accepted);
 }
 
 void compile_option_apply(Invocation *invocation, CompileSettings *lists, const Setting *setting)
@@ -127,19 +120,19 @@ void compile_option_apply(Invocation *invocation, CompileSettings *lists, const 
     case OPTION_STRICT: options->warnings_are_errors = true; break;
     case OPTION_STANDARD: options->standard = setting->value; break;
     case OPTION_STAGE:
-        require_one_of(invocation, setting, "shader stage", " compute comp ");
+        require_one_of(invocation, setting, "shader stage", "compute comp");
         invocation->stage_is_given = true;
         break;
     case OPTION_ENVIRONMENT:
         require_one_of(invocation, setting, "environment",
-                       " vulkan vulkan1.0 vulkan1.1 vulkan1.2 vulkan1.3 vulkan1.4 ");
+                       "vulkan vulkan1.0 vulkan1.1 vulkan1.2 vulkan1.3 vulkan1.4");
         break;
     case OPTION_SPIRV:
         require_one_of(invocation, setting, "SPIR-V version",
-                       " spv1.0 spv1.1 spv1.2 spv1.3 spv1.4 spv1.5 spv1.6 ");
+                       "spv1.0 spv1.1 spv1.2 spv1.3 spv1.4 spv1.5 spv1.6");
         break;
     case OPTION_LANGUAGE:
-        require_one_of(invocation, setting, "language", " glsl dag ");
+        require_one_of(invocation, setting, "language", "glsl dag");
         invocation->language_is_given = true;
         probes->source_is_dag = !strcmp(setting->value, "dag");
         break;
@@ -164,18 +157,17 @@ void compile_option_apply(Invocation *invocation, CompileSettings *lists, const 
 void compile_option_ignore(const Invocation *invocation, const char *argument)
 {
     static const char harmless[] =
-        " -c -fauto-bind-uniforms -fauto-map-locations -fentry-point -fhlsl-16bit-types -fhlsl-functionality1"
-        " -fhlsl_functionality1 -fhlsl-iomap -finvert-y -fmax-id-bound -fnan-clamp -fpreserve-bindings ";
+        "-c -fauto-bind-uniforms -fauto-map-locations -fentry-point -fhlsl-16bit-types -fhlsl-functionality1"
+        " -fhlsl_functionality1 -fhlsl-iomap -finvert-y -fmax-id-bound -fnan-clamp -fpreserve-bindings";
     static const char lacking[] =
-        " -fauto-combined-image-sampler -fcbuffer-binding-base -fhlsl-offsets -fimage-binding-base -flimit"
-        " -flimit-file -fresource-set-binding -fsampler-binding-base -fssbo-binding-base "
-        "-ftexture-binding-base"
-        " -fuav-binding-base -fubo-binding-base --show-limits ";
+        "-fauto-combined-image-sampler -fcbuffer-binding-base -fhlsl-offsets -fimage-binding-base -flimit"
+        " -flimit-file -fresource-set-binding -fsampler-binding-base -fssbo-binding-base"
+        " -ftexture-binding-base -fuav-binding-base -fubo-binding-base --show-limits";
     String name = {argument, strcspn(argument, "=")};
 
-    if (is_among(invocation->arena, name, lacking))
+    if (word_is_among(name, lacking))
         command_misused(invocation, "glslc option not supported: %.*s", STRING_ARGUMENTS(name));
-    if (!is_among(invocation->arena, name, harmless))
+    if (!word_is_among(name, harmless))
         command_misused(invocation, "unknown option '%s'", argument);
 }
 
