@@ -15,14 +15,9 @@
 /* Gives OP_NOTHING for the atomics whose operands cannot be combined exactly. */
 static Op combining_op(const Dag *dag, const Node *node)
 {
-    static const uint8_t ops[ATOMIC_FMAX + 1] = {
-        [ATOMIC_ADD] = OP_IADD,  [ATOMIC_SMIN] = OP_SMIN, [ATOMIC_SMAX] = OP_SMAX, [ATOMIC_UMIN] = OP_UMIN,
-        [ATOMIC_UMAX] = OP_UMAX, [ATOMIC_AND] = OP_AND,   [ATOMIC_OR] = OP_OR,     [ATOMIC_XOR] = OP_XOR,
-    };
-
     if (node->op != OP_ATOMIC || node->flags & ACCESS_VOLATILE || dag_type(dag, node->arg[0]) == VALUE_PTR32)
         return OP_NOTHING;
-    return (Op)ops[node_atomic(node)];
+    return node_atomic(node) < ATOMIC_FADD ? atomic_op(node_atomic(node)) : OP_NOTHING;
 }
 
 static bool has_candidate(const Dag *dag)

@@ -127,13 +127,8 @@ static Destination destination_of(const Interpreter *interpreter, const Node *no
 
 static void update(Interpreter *interpreter, Ref ref, Destination to, unsigned lane, const uint8_t *value)
 {
-    static const uint8_t operations[] = {
-        [ATOMIC_ADD] = OP_IADD,  [ATOMIC_SMIN] = OP_SMIN, [ATOMIC_SMAX] = OP_SMAX, [ATOMIC_UMIN] = OP_UMIN,
-        [ATOMIC_UMAX] = OP_UMAX, [ATOMIC_AND] = OP_AND,   [ATOMIC_OR] = OP_OR,     [ATOMIC_XOR] = OP_XOR,
-        [ATOMIC_FADD] = OP_FADD, [ATOMIC_FMIN] = OP_FMIN, [ATOMIC_FMAX] = OP_FMAX,
-    };
     const Node *node = dag_node(interpreter->dag, ref);
-    Node step = {.op = operations[node_atomic(node)], .type = node->type};
+    Node step = {.op = (uint8_t)atomic_op(node_atomic(node)), .type = node->type};
     uint32_t size = value_bits(node->type) / 8;
     uint64_t old = 0, updated = 0;
 

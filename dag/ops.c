@@ -53,3 +53,14 @@ const char *value_type_spelling(ValueType type)
 
     return spellings[type];
 }
+
+Op atomic_op(Atomic atomic)
+{
+    static const uint8_t operations[] = {
+        [ATOMIC_ADD] = OP_IADD,  [ATOMIC_SMIN] = OP_SMIN, [ATOMIC_SMAX] = OP_SMAX, [ATOMIC_UMIN] = OP_UMIN,
+        [ATOMIC_UMAX] = OP_UMAX, [ATOMIC_AND] = OP_AND,   [ATOMIC_OR] = OP_OR,     [ATOMIC_XOR] = OP_XOR,
+        [ATOMIC_FADD] = OP_FADD, [ATOMIC_FMIN] = OP_FMIN, [ATOMIC_FMAX] = OP_FMAX,
+    };
+
+    return (Op)operations[atomic];
+}

@@ -371,6 +371,9 @@ typedef enum Atomic {
     ATOMIC_FMAX,
 } Atomic;
 
+/* What it applies to the old value and its operand; OP_NOTHING for the two swaps. */
+Op atomic_op(Atomic atomic);
+
 enum {
     FENCE_ACQUIRE = 1,
     FENCE_RELEASE = 2,

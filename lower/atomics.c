@@ -4,12 +4,7 @@
 
 Ref updated_value(Dag *dag, Atomic atomic, Ref old, Ref operand)
 {
-    switch (atomic) {
-    case ATOMIC_FADD: return dag_binary(dag, OP_FADD, old, operand);
-    case ATOMIC_FMIN: return dag_binary(dag, OP_FMIN, old, operand);
-    case ATOMIC_FMAX: return dag_binary(dag, OP_FMAX, old, operand);
-    default: return operand;
-    }
+    return atomic_op(atomic) ? dag_binary(dag, atomic_op(atomic), old, operand) : operand;
 }
 
 /* The first guess is zero rather than a load, which could be stale and would look like a race. */
