@@ -109,8 +109,9 @@ static bool has_twins(const Invocation *invocation, const OutputFile *files, siz
     for (size_t i = 0; i < count; i++) {
         const char *path = files[i].path;
 
-        for (size_t j = 0;
-             j < i && !is_standard_stream(path) && !string_starts_with(string_from(path), "/dev/"); j++) {
+        if (is_standard_stream(path) || string_starts_with(string_from(path), "/dev/"))
+            continue;
+        for (size_t j = 0; j < i; j++) {
             if (!strcmp(path, files[j].path)) {
                 command_error(invocation, "cannot write '%s': two outputs have that name", path);
                 return true;

@@ -1,8 +1,9 @@
 /* Liveness, by walking from each use back to the definitions, one Value at a time.
  *
  * Most Values never leave their block and cost nothing here but a glance. The walk is made twice, to count
- * the sets and then to fill them, which is quicker than letting thousands of them grow. Cost: the size of the
- * code plus the size of the live sets. */
+ * the sets and then to fill them, which is quicker than letting thousands of them grow.
+ *
+ * Cost: the size of the code plus the size of the live sets. */
 #include "target-amdgpu/codegen/liveness.h"
 
 #include "support/bits.h"
