@@ -1,4 +1,4 @@
-/* libwavecc: compiles GLSL compute shaders to AMD GPU code objects, and runs them on an emulator.
+/* libwavecc: compiles GLSL and SPIR-V compute shaders to AMD GPU code objects, and runs them on an emulator.
  *
  *     wavecc_options options = {.size = sizeof options, .target = "gfx1100"};
  *     wavecc_source source = {"scale.comp", text, strlen(text)};
@@ -20,8 +20,8 @@
  *     wavecc/hooks.h        dumps and traces, for work on the compiler
  *
  * The library has no global state: any number of threads may call it at once, though a result or a report is
- * for one thread at a time. It never prints or exits. But for imported memory, it keeps no pointer that it is
- * given past the call. Whatever it returns lives until its handle is freed. A thread needs 1 MiB of stack.
+ * for one thread at a time. It never prints or exits. Except for imported memory, it keeps no pointer after
+ * the call returns. Whatever it returns lives until its handle is freed. A thread needs 1 MiB of stack.
  *
  * A struct that starts with `size` may gain members in later versions. Set `size` to its sizeof and zero the
  * rest: zero is always the default. */
@@ -38,7 +38,7 @@ extern "C" {
 
 #define WAVECC_API __attribute__((visibility("default")))
 
-#define WAVECC_VERSION "0.1.0"
+#define WAVECC_VERSION "0.2.0"
 
 /* The version of the library that is linked, which may be later than this header's. */
 WAVECC_API const char *wavecc_version(void);

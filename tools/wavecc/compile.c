@@ -269,7 +269,7 @@ static ExitStatus compile_main(Invocation *invocation)
 const Subcommand compile_command = {
     .name = "",
     .operands = "FILE...",
-    .summary = "compile GLSL compute shaders to AMD GPU code objects",
+    .summary = "compile GLSL and SPIR-V compute shaders to AMD GPU code objects",
     .example = "wavecc -S -mcpu=gfx1100 -DTILE=16 shader.comp -o -",
     .options = options,
     .option_count = COUNT_OF(options),
