@@ -14,6 +14,7 @@ BUILD = Path(os.environ.get("BUILD") or BENCH.parent / "build").resolve()
 WAVECC = str(BUILD / "wavecc")
 GLSLC = os.environ.get("GLSLC") or "glslc"
 TIMEOUT_SECONDS = 60
+RADV_ASSUMPTIONS = "--assume=in-bounds,no-alias"
 
 Answer = TypeVar("Answer")
 
@@ -127,6 +128,16 @@ def attempt_all(work: Callable[[Row], Answer], chosen: Sequence[Row]) -> dict[st
     return answers
 
 
+def assumed_and_default(options: Sequence[str]) -> tuple[list[str], Optional[list[str]]]:
+    """The options under which we are compared with ACO, and those of the figures that stand beside that.
+
+    There are no second figures if the options name assumptions of their own.
+    """
+    if any(option.startswith("--assume") for option in options):
+        return list(options), None
+    return [RADV_ASSUMPTIONS, *options], list(options)
+
+
 def geometric_mean(values: Iterable[float]) -> float:
     logarithms = [math.log(value) for value in values]
     return math.exp(sum(logarithms) / len(logarithms)) if logarithms else math.nan
@@ -140,16 +151,19 @@ class Goal:
     must: float
     aim: Optional[float] = None
     more_is_better: bool = False
+    by_default: Optional[float] = None  # where `measured` is under assumptions, the figure without them
 
     def holds(self) -> bool:
         return self.measured >= self.must if self.more_is_better else self.measured <= self.must
 
 
 def print_goals(goals: Sequence[Goal]) -> None:
+    def cell(figure: Optional[float]) -> str:
+        return "" if figure is None else f"{figure:.3g}" if figure < 100 else f"{figure:.0f}"
+
     width = max(len(goal.what) for goal in goals)
-    print(f"\n| {'What':{width}} | Measured | Must reach |  Aim | Holds |")
-    print(f"|{'-' * (width + 2)}|---------:|-----------:|-----:|-------|")
+    print(f"\n| {'What':{width}} | Measured | By default | Must reach |  Aim | Holds |")
+    print(f"|{'-' * (width + 2)}|---------:|-----------:|-----------:|-----:|-------|")
     for goal in goals:
-        aim = "" if goal.aim is None else f"{goal.aim:g}"
-        print(f"| {goal.what:{width}} | {goal.measured:8.3g} | {goal.must:10g} | {aim:>4} "
-              f"| {'yes' if goal.holds() else 'NO':5} |")
+        print(f"| {goal.what:{width}} | {cell(goal.measured):>8} | {cell(goal.by_default):>10} "
+              f"| {cell(goal.must):>10} | {cell(goal.aim):>4} | {'yes' if goal.holds() else 'NO':5} |")

@@ -2,10 +2,10 @@
 
 RADV compiles for a GPU that it only pretends to have, and dumps the commands of one dispatch. Those give the
 shader's mode and what each user SGPR holds. The code is then wrapped in a kernel with that mode, behind a few
-moves that fill those SGPRs. The kernel's arguments are RADV's descriptor set 0, followed by the push
+moves that fill those SGPRs. The kernel's arguments are RADV's descriptor sets, followed by the push
 constants. They lie where RADV's 32-bit pointers point, so such a pointer is an offset into the arguments.
 
-Only buffers in set 0 are supported.
+Storage and uniform buffers are supported, but not images, texel buffers or arrays of descriptors.
 """
 import os
 import re
@@ -18,7 +18,7 @@ from typing import Sequence
 
 from corpus import BUILD, GLSLC, TIMEOUT_SECONDS, WAVECC, Failure, Row, output_of
 
-from .emulate import Dispatch, Outcome, emulate
+from .emulate import Dispatch, Outcome, Place, emulate
 
 UNSTABLE = Path(os.environ.get("UNSTABLE") or BUILD / "unstable").resolve()
 RADV_GPUS = {"gfx1100": "navi31", "gfx1200": "gfx1201", "gfx1201": "gfx1201"}
@@ -54,7 +54,7 @@ class Shader:
     vgprs: int
     lds_bytes: int
     scratch_bytes: int  # of a lane
-    bindings: Sequence[int]
+    bindings: Sequence[Place]  # in rising order, as their descriptors lie in memory
     registers: dict[str, int]  # RSRC1, RSRC2 and USER_DATA_n
 
     def directives(self) -> dict[str, int]:
@@ -99,26 +99,31 @@ def run_radv(target: str, arguments: Sequence[str]) -> subprocess.CompletedProce
     return done
 
 
-def compile_row(row: Row, target: str, wave_size: int, more_spec: str = "") -> Shader:
-    """`more_spec` holds constants that replace the row's."""
-    spec = ",".join(filter(None, [row.spec, more_spec]))
-    options = [*(["--spec", spec] if spec else []), *(["--wave64"] if wave_size == 64 else []), "--runs", "1"]
+def spirv_of(row: Row) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         output_of([GLSLC, *row.glslc_arguments(), "-o", f"{folder}/spirv"])
+        return Path(folder, "spirv").read_bytes()
+
+
+def compile_module(module: bytes, spec: str, target: str, wave_size: int) -> Shader:
+    """A later constant in `spec` replaces an earlier one."""
+    options = [*(["--spec", spec] if spec else []), *(["--wave64"] if wave_size == 64 else []), "--runs", "1"]
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "spirv").write_bytes(module)
         done = run_radv(target, [*options, "--dispatch", "--asm", f"{folder}/listing", f"{folder}/spirv"])
         words = listing_words(Path(folder, "listing").read_text())
     figures, *variables = (line.split("\t") for line in done.stdout.splitlines())
     workgroup, _, _, vgprs, _, scratch, lds, *_ = figures
-    if any(number != "0" for _, number, _ in variables):
-        raise Failure("the shader has a descriptor set other than 0")
     return Shader(target, wave_size, words, [int(size) for size in workgroup.split("x")],
                   min(int(vgprs), 256), int(lds), int(scratch) // wave_size,
-                  sorted({int(binding) for *_, binding in variables}), written_registers(done.stderr))
+                  sorted({(int(number), int(binding)) for _, number, binding in variables}),
+                  written_registers(done.stderr))
 
 
 def user_sgprs(shader: Shader, dispatch: Dispatch) -> list[int]:
-    """The first pointer is that of set 0, and a second one that of the push constants."""
-    pointers = [0, DESCRIPTOR_BYTES * len(shader.bindings)]
+    """RADV passes a pointer for each set, in order, and then one to the push constants if they need it."""
+    sets = [number for number, _ in shader.bindings]
+    pointers = [DESCRIPTOR_BYTES * index for index in [*sorted(set(map(sets.index, sets))), len(sets)]]
     push = struct.unpack(f"<{PUSH_BYTES // 4}I", dispatch.push.ljust(PUSH_BYTES, b"\0"))
     marks = {**dict(enumerate(push, PUSH_MARK)), **dict(enumerate([*dispatch.groups, 1, 1][:3], GROUPS_MARK))}
     values = []
@@ -168,10 +173,10 @@ def run(shader: Shader, dispatch: Dispatch) -> Outcome:
     sgprs = user_sgprs(shader, dispatch)
     files = {"kernel.hsaco": kernel_object(shader, sgprs), "push.bin": dispatch.push.ljust(PUSH_BYTES, b"\0")}
     arguments = ["kernel.hsaco", "--local", ",".join(map(str, shader.workgroup))]
-    for binding in shader.bindings:
-        data = dispatch.buffers.get(binding, bytes(4))
-        files[f"{binding}.bin"] = data = data + bytes(-len(data) % 4)  # RADV rounds a buffer's size up
-        arguments += [f"--arg={binding}.bin", f"--arg=u32:{len(data)},u32:{DESCRIPTOR_FLAGS}"]
+    for index, place in enumerate(shader.bindings):
+        data = dispatch.buffers.get(place, bytes(4))
+        files[f"{index}.bin"] = data = data + bytes(-len(data) % 4)  # RADV rounds a buffer's size up
+        arguments += [f"--arg={index}.bin", f"--arg=u32:{len(data)},u32:{DESCRIPTOR_FLAGS}"]
     outcome = emulate([*arguments, "--arg=push.bin"], files, dispatch.groups,
                       f"{2 * shader.bindings.index(dispatch.output)}:{dispatch.kind}")
     profile, moves = outcome.profile, len(sgprs) * outcome.profile.waves

@@ -11,14 +11,16 @@ from corpus import WAVECC, Failure
 CHECK_FAILED = 3
 TIMEOUT_SECONDS = 600
 
+Place = tuple[int, int]  # a descriptor set and a binding
+
 
 @dataclass(frozen=True)
 class Dispatch:
     """A launch of a shader, whichever compiler has made its code."""
     push: bytes
-    buffers: dict[int, bytes]  # by binding
+    buffers: dict[Place, bytes]
     groups: Sequence[int]
-    output: int  # the binding whose values are wanted
+    output: Place  # of the buffer whose values are wanted
     kind: str  # of those values
 
 
@@ -30,6 +32,7 @@ class Profile:
     vector_alu: int
     vector_memory: int
     lds: int
+    trips: int  # round trips to vector memory that the waves wait for, one after another
     cycles: int
     alu_stalls: int
     memory_stalls: int
@@ -56,8 +59,9 @@ def parse_profile(lines: Sequence[str]) -> Profile:
     totals = takewhile(bool, lines)  # the rows for source lines follow an empty one
     counts = {label.strip(): int(count) for label, count in (line.rsplit(maxsplit=1) for line in totals)}
     return Profile(counts["waves"], counts["instructions executed"], counts["waits and hints"],
-                   counts["vector ALU"], counts["vector memory"], counts["LDS"], counts["cycles, estimated"],
-                   counts["ALU stalls"], counts["memory stalls"], -counts["hidden by other waves"])
+                   counts["vector ALU"], counts["vector memory"], counts["LDS"], counts["memory round trips"],
+                   counts["cycles, estimated"], counts["ALU stalls"], counts["memory stalls"],
+                   -counts["hidden by other waves"])
 
 
 def emulate(arguments: Sequence[str], files: dict[str, bytes], groups: Sequence[int], shown: str) -> Outcome:

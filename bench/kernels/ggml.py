@@ -1,81 +1,53 @@
-"""Runs ggml's kernels from the corpus on the emulator, and compares their results with reference.c."""
+"""Runs ggml's kernels from the corpus on the emulator, and compares their results with a reference."""
 import math
-import struct
 from typing import Sequence
 
-from corpus import Failure, Goal, Row, rows
+from corpus import Failure, Goal
 
-from .emulate import Dispatch, Outcome, differences, emulate
-from .ggml_cases import CASES, Case, Launch
-from .tensors import pack
-
-# The output starts as this, and so does a margin after it, so that a missing or a stray store shows.
-UNWRITTEN = 12344
-MARGIN = 64
+from .emulate import Outcome
+from .ggml_cases import CASES
+from .launch import Case, Launch, cases_matching, largest, run
 
 
-def is_wave64(options: Sequence[str]) -> bool:
-    return "-mwavefrontsize64" in options
+def reference_of(launch: Launch) -> Sequence[float]:
+    if launch.expected is None:
+        raise Failure("the launch has no reference")
+    return launch.expected
 
 
-def dispatch_of(launch: Launch) -> Dispatch:
-    output = pack(launch.kind, [UNWRITTEN] * (len(launch.expected) + MARGIN))
-    push = b"".join(struct.pack("<f" if isinstance(value, float) else "<I", value) for value in launch.push)
-    return Dispatch(push, {**launch.inputs, launch.output: output}, launch.groups, launch.output, launch.kind)
-
-
-def run(row: Row, launch: Launch, target: str, options: Sequence[str]) -> Outcome:
-    dispatch = dispatch_of(launch)
-    files = {f"{binding}.bin": data for binding, data in dispatch.buffers.items()}
-    files["push.bin"] = dispatch.push
-    spec = ["--spec", launch.wave64_spec] if launch.wave64_spec and is_wave64(options) else []
-    arguments = [*row.arguments(target), "--verify", "--push", "push.bin",
-                 *(f"--buffer={binding}={binding}.bin" for binding in dispatch.buffers), *spec, *options]
-    return emulate(arguments, files, launch.groups, f"{launch.output}:{launch.kind}")
-
-
-def wrong_values(launch: Launch, outcome: Outcome) -> str:
-    allowed = launch.tolerance * launch.largest
-    return differences(outcome.values, [*launch.expected, *[UNWRITTEN] * MARGIN], allowed)
-
-
-def worst_error(launch: Launch, outcome: Outcome) -> float:
+def worst_error(outcome: Outcome, expected: Sequence[float]) -> float:
     """As a share of the largest expected value."""
-    errors = [abs(value - expected) for value, expected in zip(outcome.values, launch.expected)]
-    return math.nan if any(map(math.isnan, errors)) else max(errors) / launch.largest
+    errors = [abs(value - wanted) for value, wanted in zip(outcome.values, expected)]
+    return math.nan if any(map(math.isnan, errors)) else max(errors) / largest(expected)
 
 
-def agrees(case: Case, row: Row, target: str, options: Sequence[str], width: int) -> bool:
+def agrees(case: Case, target: str, options: Sequence[str], width: int) -> bool:
+    row = case.row()
     launch = case.launch(row)
-    outcome = run(row, launch, target, options)
+    outcome, expected = run(row, launch, target, options), reference_of(launch)
     profile = outcome.profile
     print(f"{case.name:{width}} {profile.instructions:9} {profile.work:9} {profile.cycles:10} "
           f"{profile.alu_stalls / profile.cycles_alone:4.0%} "
           f"{profile.memory_stalls / profile.cycles_alone:6.0%} "
-          f"{worst_error(launch, outcome):7.1e}")
-    problems = [problem for problem in (wrong_values(launch, outcome), outcome.reports) if problem]
+          f"{worst_error(outcome, expected):7.1e}")
+    problems = [problem for problem in (launch.wrong_values(outcome, expected), outcome.reports) if problem]
     if problems:
         raise Failure("\n".join(problems))
     return True
 
 
-def catches_fault(case: Case, row: Row, target: str, options: Sequence[str], width: int) -> bool:
+def catches_fault(case: Case, target: str, options: Sequence[str], width: int) -> bool:
+    row = case.row()
     launch = case.launch(row)
-    found = wrong_values(launch, run(row, launch, target, [f"-D{launch.fault}", *options]))
+    outcome = run(row, launch, target, [f"-D{launch.fault}", *options])
+    found = launch.wrong_values(outcome, reference_of(launch))
     print(f"{case.name:{width}} {found or 'NOT CAUGHT'}")
     return bool(found)
 
 
-def cases_matching(patterns: Sequence[str]) -> list[Case]:
-    cases = [case for case in CASES if not patterns or any(wanted in case.row for wanted in patterns)]
-    if not cases:
-        raise Failure(f"no kernel with a reference matches {' '.join(patterns)}")
-    return cases
-
-
 def measure(patterns: Sequence[str], target: str, options: Sequence[str], planted: bool) -> list[Goal]:
     """With `planted`, each shader is made slightly wrong, and must then disagree."""
-    cases = cases_matching(patterns)
+    cases = cases_matching(CASES, patterns)
     width = max(len(case.name) for case in cases)
     columns = "" if planted else "  executed      work     cycles  ALU memory   error"
     print(f"\n{' '.join(['ggml on', target, *options]):{width}}{columns}")
@@ -83,8 +55,8 @@ def measure(patterns: Sequence[str], target: str, options: Sequence[str], plante
     passed = 0
     for case in cases:
         try:
-            passed += check(case, rows([case.row])[0], target, options, width)
+            passed += check(case, target, options, width)
         except Failure as failure:
             print(f"FAILED {case.name}: {failure}")
-    what = "planted faults that are caught" if planted else "ggml launches that agree with C"
+    what = "planted faults that are caught" if planted else "ggml launches that agree with their reference"
     return [Goal(f"{target}: {what}", passed, len(cases), more_is_better=True)]

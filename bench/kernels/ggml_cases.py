@@ -5,38 +5,12 @@ listed in the order of the shader's own block.
 """
 import math
 import random
-from dataclasses import dataclass
-from typing import Any, Callable, Optional, Sequence, Union
+from typing import Optional
 
 from corpus import Row
 
+from .launch import EXACT, FLOAT_ANGLES, FLOAT_SUMS, HALF_SUMS, HALF_VALUES, UNUSED, Case, Launch
 from .tensors import BLOCK_FORMATS, NUMBER_CODES, Tensor, numbers, pack, random_tensor, reference
-
-# Tolerances, as shares of the largest expected value.
-EXACT = 0.0
-FLOAT_SUMS = 2e-6
-FLOAT_ANGLES = 1e-4  # an angle of some hundred radians has lost that much before its sine is taken
-HALF_VALUES = 1e-3
-HALF_SUMS = 1e-2
-
-UNUSED = bytes(16)
-
-
-@dataclass(frozen=True)
-class Launch:
-    push: Sequence[Union[int, float]]
-    inputs: dict[int, bytes]  # by binding
-    output: int  # its binding
-    groups: Sequence[int]
-    expected: Sequence[float]
-    tolerance: float
-    fault: str  # a macro that makes the shader slightly wrong, to show that the comparison notices
-    kind: str = "f32"  # of the output
-    wave64_spec: str = ""  # constants that replace the row's in wave64
-
-    @property
-    def largest(self) -> float:
-        return max(abs(value) for value in self.expected)
 
 
 def constant(row: Row, number: int) -> int:
@@ -188,69 +162,60 @@ def attention(row: Row, source: random.Random, queries: int, keys: int, heads: i
                   wave64_spec=row.wave64_spec() or "8=0")  # SubGroupSize: the rows are tuned for 32
 
 
-class Case:
-    def __init__(self, row: str, prepare: Callable[..., Launch], **shape: Any) -> None:
-        self.row, self.prepare, self.shape = f"ggml_{row}", prepare, shape
-        self.name = " ".join([row, *(f"{key}={value}" for key, value in shape.items())])
-
-    def launch(self, row: Row) -> Launch:
-        return self.prepare(row, random.Random(self.name), **self.shape)
-
-
 CASES = [
-    Case("mul_mat_vec_q4_0", matrix_vector, rows=33, depth=4096),
-    Case("mul_mat_vec_q4_0", matrix_vector, rows=7, depth=1888),
-    Case("mul_mat_vec_q4_0_f16_wg128_cols4", matrix_vector, rows=5, depth=7200),
-    Case("mul_mat_vec_q5_0", matrix_vector, rows=7, depth=1888),
-    Case("mul_mat_vec_q5_1", matrix_vector, rows=7, depth=1888),
-    Case("mul_mat_vec_q8_0", matrix_vector, rows=33, depth=4096),
-    Case("mul_mat_vec_q8_0", matrix_vector, rows=7, depth=1888),
-    Case("mul_mat_vec_q4_k", matrix_vector, rows=33, depth=4096),
-    Case("mul_mat_vec_q4_k", matrix_vector, rows=7, depth=1792),
-    Case("mul_mat_vec_q6_k", matrix_vector, rows=7, depth=1792),
-    Case("mul_mat_vec_f16", matrix_vector, rows=7, depth=4096),
-    Case("mul_mat_vec_f16", matrix_vector, rows=7, depth=1003),
-    Case("mul_mat_vecq_q4_0", matrix_vector, rows=7, depth=1920),
-    Case("mul_mat_vecq_q8_0", matrix_vector, rows=7, depth=1920),
-    Case("mul_mat_vecq_q4_k", matrix_vector, rows=7, depth=3840),
-    Case("mul_mat_vecq_q6_k", matrix_vector, rows=7, depth=3840),
-    Case("mul_mm_f16_f16acc_m", matrix_matrix, rows=100, columns=70, depth=256),
-    Case("mul_mm_f16_f32_m_unaligned", matrix_matrix, rows=67, columns=70, depth=203),
-    Case("mul_mm_f32_fp32_s_unaligned", matrix_matrix, rows=45, columns=33, depth=203),
-    Case("mul_mm_q4_0_f16acc_m", matrix_matrix, rows=100, columns=70, depth=256),
-    Case("mul_mm_q8_0_s", matrix_matrix, rows=45, columns=33, depth=256),
-    Case("mul_mm_q4_k_f16acc_m", matrix_matrix, rows=67, columns=33, depth=256),
-    Case("mul_mm_q6_k_m", matrix_matrix, rows=67, columns=33, depth=256),
-    Case("mul_mmq_q4_0_m", matrix_matrix, rows=67, columns=33, depth=256),
-    Case("mul_mmq_q8_0_s", matrix_matrix, rows=45, columns=33, depth=256),
-    Case("mul_mmq_q4_k_m", matrix_matrix, rows=67, columns=33, depth=256),
-    Case("mul_mmq_q6_k_m", matrix_matrix, rows=67, columns=33, depth=256),
-    Case("soft_max_f32", soft_max, width=77),
-    Case("soft_max_f32", soft_max, width=1000, max_bias=8.0),
-    Case("soft_max_f32", soft_max, width=1100, sinks=True),
-    Case("soft_max_f32_f16_wg512", soft_max, width=4099),
-    Case("rms_norm_mul_f32", rms_norm, width=4096, weights=4096),
-    Case("rms_norm_mul_f32", rms_norm, width=1100, weights=100),
-    Case("rms_norm_mul_f32", rms_norm, width=16500, weights=16500),
-    Case("rope_norm_f32", rope, width=128, turned=128),
-    Case("rope_norm_f32", rope, width=80, turned=64, stretch=0.25),
-    Case("rope_neox_f16", rope, width=128, turned=128),
-    Case("rope_neox_f16", rope, width=80, turned=64, stretch=0.25),
-    Case("argsort_f32", argsort, width=256),
-    Case("argsort_f32", argsort, width=160, descending=True),
-    Case("flash_attn_f16_d128_decode", attention, queries=1, keys=512, heads=4, key_heads=2),
-    Case("flash_attn_f16_d128_rows8_unaligned", attention, queries=11, keys=139, heads=2, key_heads=1),
-    Case("flash_attn_f16_f16acc_d64_prefill", attention, queries=43, keys=128, heads=2, key_heads=1),
-    Case("matmul_f16_cm1_m", matrix_matrix, rows=100, columns=70, depth=256),
-    Case("matmul_f16_f16acc_cm1_l", matrix_matrix, rows=150, columns=70, depth=256),
-    Case("matmul_f16_f32_cm1_s", matrix_matrix, rows=45, columns=33, depth=256),
-    Case("matmul_q4_0_f32_f16acc_cm1_l", matrix_matrix, rows=150, columns=70, depth=256),
-    Case("matmul_q4_k_f16_f16acc_cm1_m", matrix_matrix, rows=67, columns=33, depth=256),
-    Case("matmul_q8_0_f32_cm1_m", matrix_matrix, rows=100, columns=70, depth=256),
-    Case("matmul_q6_k_f32_cm1_l", matrix_matrix, rows=67, columns=33, depth=256),
-    Case("matmul_f16_dot2_m", matrix_matrix, rows=100, columns=70, depth=256),
-    Case("matmul_q4_0_f32_dot2_f16acc_m", matrix_matrix, rows=67, columns=33, depth=256),
-    Case("flash_attn_f32_f16_cm1_d128", attention, queries=19, keys=192, heads=2, key_heads=1),
-    Case("flash_attn_f32_f16_f16acc_cm1_d64", attention, queries=43, keys=128, heads=2, key_heads=1),
-    Case("flash_attn_f32_f16_dot2_d128", attention, queries=1, keys=512, heads=4, key_heads=2),
+    Case("ggml_mul_mat_vec_q4_0", matrix_vector, rows=33, depth=4096),
+    Case("ggml_mul_mat_vec_q4_0", matrix_vector, rows=7, depth=1888),
+    Case("ggml_mul_mat_vec_q4_0_f16_wg128_cols4", matrix_vector, rows=5, depth=7200),
+    Case("ggml_mul_mat_vec_q5_0", matrix_vector, rows=7, depth=1888),
+    Case("ggml_mul_mat_vec_q5_1", matrix_vector, rows=7, depth=1888),
+    Case("ggml_mul_mat_vec_q8_0", matrix_vector, rows=33, depth=4096),
+    Case("ggml_mul_mat_vec_q8_0", matrix_vector, rows=7, depth=1888),
+    Case("ggml_mul_mat_vec_q4_k", matrix_vector, rows=33, depth=4096),
+    Case("ggml_mul_mat_vec_q4_k", matrix_vector, rows=7, depth=1792),
+    Case("ggml_mul_mat_vec_q6_k", matrix_vector, rows=7, depth=1792),
+    Case("ggml_mul_mat_vec_f16", matrix_vector, rows=7, depth=4096),
+    Case("ggml_mul_mat_vec_f16", matrix_vector, rows=7, depth=1003),
+    Case("ggml_mul_mat_vecq_q4_0", matrix_vector, rows=7, depth=1920),
+    Case("ggml_mul_mat_vecq_q8_0", matrix_vector, rows=7, depth=1920),
+    Case("ggml_mul_mat_vecq_q4_k", matrix_vector, rows=7, depth=3840),
+    Case("ggml_mul_mat_vecq_q6_k", matrix_vector, rows=7, depth=3840),
+    Case("ggml_mul_mm_f16_f16acc_m", matrix_matrix, rows=100, columns=70, depth=256),
+    Case("ggml_mul_mm_f16_f32_m_unaligned", matrix_matrix, rows=67, columns=70, depth=203),
+    Case("ggml_mul_mm_f32_fp32_s_unaligned", matrix_matrix, rows=45, columns=33, depth=203),
+    Case("ggml_mul_mm_q4_0_f16acc_m", matrix_matrix, rows=100, columns=70, depth=256),
+    Case("ggml_mul_mm_q8_0_s", matrix_matrix, rows=45, columns=33, depth=256),
+    Case("ggml_mul_mm_q4_k_f16acc_m", matrix_matrix, rows=67, columns=33, depth=256),
+    Case("ggml_mul_mm_q6_k_m", matrix_matrix, rows=67, columns=33, depth=256),
+    Case("ggml_mul_mmq_q4_0_m", matrix_matrix, rows=67, columns=33, depth=256),
+    Case("ggml_mul_mmq_q8_0_s", matrix_matrix, rows=45, columns=33, depth=256),
+    Case("ggml_mul_mmq_q4_k_m", matrix_matrix, rows=67, columns=33, depth=256),
+    Case("ggml_mul_mmq_q6_k_m", matrix_matrix, rows=67, columns=33, depth=256),
+    Case("ggml_soft_max_f32", soft_max, width=77),
+    Case("ggml_soft_max_f32", soft_max, width=1000, max_bias=8.0),
+    Case("ggml_soft_max_f32", soft_max, width=1100, sinks=True),
+    Case("ggml_soft_max_f32_f16_wg512", soft_max, width=4099),
+    Case("ggml_rms_norm_mul_f32", rms_norm, width=4096, weights=4096),
+    Case("ggml_rms_norm_mul_f32", rms_norm, width=1100, weights=100),
+    Case("ggml_rms_norm_mul_f32", rms_norm, width=16500, weights=16500),
+    Case("ggml_rope_norm_f32", rope, width=128, turned=128),
+    Case("ggml_rope_norm_f32", rope, width=80, turned=64, stretch=0.25),
+    Case("ggml_rope_neox_f16", rope, width=128, turned=128),
+    Case("ggml_rope_neox_f16", rope, width=80, turned=64, stretch=0.25),
+    Case("ggml_argsort_f32", argsort, width=256),
+    Case("ggml_argsort_f32", argsort, width=160, descending=True),
+    Case("ggml_flash_attn_f16_d128_decode", attention, queries=1, keys=512, heads=4, key_heads=2),
+    Case("ggml_flash_attn_f16_d128_rows8_unaligned", attention, queries=11, keys=139, heads=2, key_heads=1),
+    Case("ggml_flash_attn_f16_f16acc_d64_prefill", attention, queries=43, keys=128, heads=2, key_heads=1),
+    Case("ggml_matmul_f16_cm1_m", matrix_matrix, rows=100, columns=70, depth=256),
+    Case("ggml_matmul_f16_f16acc_cm1_l", matrix_matrix, rows=150, columns=70, depth=256),
+    Case("ggml_matmul_f16_f32_cm1_s", matrix_matrix, rows=45, columns=33, depth=256),
+    Case("ggml_matmul_q4_0_f32_f16acc_cm1_l", matrix_matrix, rows=150, columns=70, depth=256),
+    Case("ggml_matmul_q4_k_f16_f16acc_cm1_m", matrix_matrix, rows=67, columns=33, depth=256),
+    Case("ggml_matmul_q8_0_f32_cm1_m", matrix_matrix, rows=100, columns=70, depth=256),
+    Case("ggml_matmul_q6_k_f32_cm1_l", matrix_matrix, rows=67, columns=33, depth=256),
+    Case("ggml_matmul_f16_dot2_m", matrix_matrix, rows=100, columns=70, depth=256),
+    Case("ggml_matmul_q4_0_f32_dot2_f16acc_m", matrix_matrix, rows=67, columns=33, depth=256),
+    Case("ggml_flash_attn_f32_f16_cm1_d128", attention, queries=19, keys=192, heads=2, key_heads=1),
+    Case("ggml_flash_attn_f32_f16_f16acc_cm1_d64", attention, queries=43, keys=128, heads=2, key_heads=1),
+    Case("ggml_flash_attn_f32_f16_dot2_d128", attention, queries=1, keys=512, heads=4, key_heads=2),
 ]

@@ -4,6 +4,7 @@ import functools
 import os
 import random
 import struct
+import threading
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Sequence, Union
@@ -36,6 +37,7 @@ BLOCK_FORMATS = {
     "q6_k": BlockFormat(256, 210, [208], 1 / 2048),
 }
 NUMBER_CODES = {"f32": "f", "f16": "e", "i32": "i", "u32": "I"}
+LIBRARY_LOCK = threading.Lock()  # so that two threads do not build the library at once
 
 
 @functools.cache
@@ -59,7 +61,9 @@ def to_c(argument: Argument) -> object:
 def reference(function: str, count: int, *arguments: Argument) -> list[float]:
     """Calls a function of reference.h, which writes `count` floats."""
     result = (ctypes.c_float * count)()
-    getattr(library(), f"reference_{function}")(result, *map(to_c, arguments))
+    with LIBRARY_LOCK:
+        compute = getattr(library(), f"reference_{function}")
+    compute(result, *map(to_c, arguments))
     return list(result)
 
 
@@ -68,10 +72,14 @@ def pack(kind: str, values: Sequence[float]) -> bytes:
     return struct.pack(f"<{len(values)}{code}", *(values if kind[0] == "f" else map(int, values)))
 
 
+def unpack(kind: str, data: bytes) -> list[float]:
+    return [value for value, in struct.iter_unpack(f"<{NUMBER_CODES[kind]}", data)]
+
+
 def numbers(kind: str, values: Sequence[float]) -> Tensor:
     """Its values are those given, rounded to the kind."""
     data = pack(kind, values)
-    return Tensor(data, struct.unpack(f"<{len(values)}{NUMBER_CODES[kind]}", data))
+    return Tensor(data, unpack(kind, data))
 
 
 def random_blocks(source: random.Random, layout: BlockFormat, count: int) -> bytes:

@@ -1,15 +1,19 @@
-"""What our code and ACO's execute on the same emulator, in the launches of ggml_cases.py."""
-import collections
+"""Runs our code and ACO's on the same emulator, in the same launches, and checks what both write.
+
+executed.py makes tables and goals of the profiles.
+"""
+import concurrent.futures
+import functools
+import os
 import re
-from typing import Sequence
+from dataclasses import dataclass
+from typing import Optional, Sequence
 
-from corpus import Failure, Goal, geometric_mean, rows
+from corpus import Failure, Row, assumed_and_default
 
-from . import aco, ggml
-from .emulate import Profile
-from .ggml_cases import Case
-
-FIGURES = {"work": "work", "VALU": "vector_alu", "VMEM": "vector_memory", "LDS": "lds", "cycles": "cycles"}
+from . import aco
+from .emulate import Outcome, Profile
+from .launch import Case, Launch, run
 
 # ACO's code runs on GPUs, yet draws these reports, as docs/hardware.md explains. Each pattern matches the
 # start of a message.
@@ -21,6 +25,32 @@ STRICTER_RULES = {
 }
 
 
+@dataclass(frozen=True)
+class Setting:
+    target: str
+    wave_size: int
+
+    def __str__(self) -> str:
+        return self.target if self.wave_size == 32 else f"{self.target} wave64"
+
+    def options(self) -> list[str]:
+        return ["-mwavefrontsize64"] if self.wave_size == 64 else []
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The profiles of a launch in which both compilers' code was right."""
+    case: Case
+    ours: Profile  # under the assumptions that RADV makes, or those that the user has named
+    default: Optional[Profile]  # ours under no assumption; None if the user has named some
+    theirs: Profile
+    stricter_rules: set[str]  # those that ACO's code does not follow
+
+
+class WrongValues(Failure):
+    """Our code ran to its end, and wrote something other than the judge did."""
+
+
 def rules_broken(reports: str) -> set[str]:
     """A report that is not on the list stands as its message."""
     return {next((rule for rule, pattern in STRICTER_RULES.items() if re.match(pattern, report)),
@@ -28,47 +58,58 @@ def rules_broken(reports: str) -> set[str]:
             for report in reports.split("error: ")[1:]}
 
 
-def compare(case: Case, target: str, options: Sequence[str]) -> tuple[Profile, Profile, set[str]]:
-    """Both results must agree with C."""
-    row = rows([case.row])[0]
-    launch = case.launch(row)
-    shader = (aco.compile_row(row, target, 64, launch.wave64_spec) if ggml.is_wave64(options)
-              else aco.compile_row(row, target, 32))
-    ours, theirs = ggml.run(row, launch, target, options), aco.run(shader, ggml.dispatch_of(launch))
-    broken = rules_broken(theirs.reports)
-    if problem := ggml.wrong_values(launch, ours) or ours.reports:
-        raise Failure(f"our code: {problem}")
-    if problem := ggml.wrong_values(launch, theirs):
+def compare(case: Case, row: Row, launch: Launch, theirs: Outcome, target: str,
+            options: Sequence[str]) -> Comparison:
+    expected, broken = launch.expected_from(theirs), rules_broken(theirs.reports)
+    if problem := launch.wrong_values(theirs, expected) or min(broken - set(STRICTER_RULES), default=""):
         raise Failure(f"ACO's code: {problem}")
-    if not broken <= set(STRICTER_RULES):
-        raise Failure(f"ACO's code: {min(broken - set(STRICTER_RULES))}")
-    return ours.profile, theirs.profile, broken
+
+    def profile_under(chosen: Sequence[str]) -> Profile:
+        ours = run(row, launch, target, chosen)
+        whose = " ".join(["our code", *(option for option in chosen if option.startswith("--assume="))])
+        if problem := launch.wrong_values(ours, expected):
+            raise WrongValues(f"{whose}: {problem}")
+        if ours.reports:
+            raise Failure(f"{whose}: {ours.reports}")
+        return ours.profile
+
+    assumed, default = assumed_and_default(options)
+    return Comparison(case, profile_under(assumed), None if default is None else profile_under(default),
+                      theirs.profile, broken)
 
 
-def ratios_of(ours: Profile, theirs: Profile) -> list[float]:
-    """A figure that is 0 on either side counts as equal."""
-    pairs = ((getattr(ours, name), getattr(theirs, name)) for name in FIGURES.values())
-    return [own / other if own and other else 1.0 for own, other in pairs]
+def compare_row(cases: Sequence[Case], settings: Sequence[Setting], options: Sequence[str],
+                planted: bool) -> list[tuple[Setting, Case, Comparison | Failure]]:
+    """The cases share a row. So glslc runs once, RADV once in each setting, and each reference once."""
+    row = cases[0].row()
+    module = functools.cache(lambda: aco.spirv_of(row))
 
+    @functools.cache
+    def shader(setting: Setting, more_spec: str) -> aco.Shader:
+        spec = ",".join(filter(None, [row.spec, more_spec]))
+        return aco.compile_module(module(), spec, setting.target, setting.wave_size)
 
-def measure(patterns: Sequence[str], target: str, options: Sequence[str]) -> list[Goal]:
-    cases = ggml.cases_matching(patterns)
-    title = " ".join(["executed, ours / ACO's, on", target, *options])
-    width = max(len(title), *(len(case.name) for case in cases))
-    table = []
-    launches_by_rule: collections.Counter[str] = collections.Counter()
-    print(f"\n{title:{width}}", *(f"{heading:>6}" for heading in FIGURES))
+    answers: list[tuple[Setting, Case, Comparison | Failure]] = []
     for case in cases:
-        try:
-            ours, theirs, broken = compare(case, target, options)
-        except Failure as failure:
-            print(f"FAILED {case.name}: {failure}", flush=True)
-            continue
-        table.append(ratios_of(ours, theirs))
-        launches_by_rule.update(broken)
-        print(f"{case.name:{width}}", *(f"{ratio:6.2f}" for ratio in table[-1]), flush=True)
-    print(f"{'geometric mean':{width}}", *(f"{geometric_mean(column):6.2f}" for column in zip(*table)))
-    for rule, count in sorted(launches_by_rule.items()):
-        print(f"ACO's code does not follow our stricter rule ({rule}) in {count} of the launches")
-    return [Goal(f"{target}: launches in which our code and ACO's agree with C", len(table), len(cases),
-                 more_is_better=True)]
+        launch = case.launch(row)
+        fault = [f"-D{launch.fault}"] if planted else []
+        for setting in settings:
+            try:
+                theirs = aco.run(shader(setting, launch.wave64_spec if setting.wave_size == 64 else ""),
+                                 launch.dispatch())
+                answers.append((setting, case, compare(case, row, launch, theirs, setting.target,
+                                                       [*setting.options(), *fault, *options])))
+            except Failure as failure:
+                answers.append((setting, case, failure))
+    return answers
+
+
+def compare_all(cases: Sequence[Case], settings: Sequence[Setting], options: Sequence[str],
+                planted: bool = False) -> list[tuple[Setting, Case, Comparison | Failure]]:
+    """Takes the rows on all cores. With `planted`, our side gets each launch's fault."""
+    by_row: dict[str, list[Case]] = {}
+    for case in cases:
+        by_row.setdefault(case.row_name, []).append(case)
+    with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
+        answers = pool.map(lambda some: compare_row(some, settings, options, planted), by_row.values())
+        return [answer for of_row in answers for answer in of_row]
