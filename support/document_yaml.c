@@ -60,11 +60,15 @@ static void emit(YamlEmitter *emitter, int made)
         escape_leave(emitter->text->arena->escape, OUTCOME_OUT_OF_MEMORY);
 }
 
+/* llvm-mc takes comments out of the block before it reads the YAML, and only double quotes protect from that.
+ */
 static int make_scalar(YamlEmitter *emitter, const char *text, bool tagged)
 {
+    bool needs_quotes = strpbrk(text, ";\"'") || strstr(text, "//") || strstr(text, "/*");
+
     return yaml_scalar_event_initialize(
         &emitter->event, NULL, tagged ? (const yaml_char_t *)string_tag : NULL, (const yaml_char_t *)text, -1,
-        !tagged, !tagged, YAML_ANY_SCALAR_STYLE);
+        !tagged, !tagged, needs_quotes ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE);
 }
 
 static void emit_scalar(YamlEmitter *emitter, const Document *node)

@@ -226,9 +226,9 @@ static const char *unescape(const char *at, const char *end, Text *bytes)
     return at == digits ? NULL : at;
 }
 
-bool lexeme_unquote(Lexeme lexeme, Text *bytes)
+bool lexeme_unescape(String text, Text *bytes)
 {
-    const char *at = lexeme.text.bytes + 1, *end = lexeme.text.bytes + lexeme.text.length - 1;
+    const char *at = text.bytes, *end = text.bytes + text.length;
 
     while (at && at < end) {
         if (*at == '\\')
@@ -237,4 +237,9 @@ bool lexeme_unquote(Lexeme lexeme, Text *bytes)
             text_append_character(bytes, *at++);
     }
     return at != NULL;
+}
+
+bool lexeme_unquote(Lexeme lexeme, Text *bytes)
+{
+    return lexeme_unescape((String){lexeme.text.bytes + 1, lexeme.text.length - 2}, bytes);
 }

@@ -40,7 +40,9 @@ size_t lexeme_word_length(String text);
 bool lexeme_integer(Lexeme lexeme, uint64_t *value);
 bool lexeme_real(Lexeme lexeme, double *value);
 
-/* Appends the bytes between the quotes, with escapes replaced. False for an unknown escape. */
+/* Append the text, or the lexeme's bytes between its quotes, with escapes replaced. False for an unknown
+ * escape. */
+bool lexeme_unescape(String text, Text *bytes);
 bool lexeme_unquote(Lexeme lexeme, Text *bytes);
 
 #endif

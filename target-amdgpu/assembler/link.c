@@ -123,6 +123,15 @@ static bool build_descriptor(Assembler *as, const KernelBlock *kernel, KernelDes
     return true;
 }
 
+/* Until now a name has kept its spelling, which is also its place in the source. The object gets the bytes
+ * that its escapes stand for. As in llvm-mc, an unknown escape is no error. */
+static String name_in_object(const Assembler *as, String name)
+{
+    Text bytes = {.arena = as->arena};
+
+    return lexeme_unescape(name, &bytes) ? text_string(&bytes) : name;
+}
+
 /* The descriptor is made apart, and moved with its symbol and relocation to the room that was left for it. */
 static void settle_kernel(Assembler *as, const KernelBlock *kernel)
 {
@@ -139,7 +148,8 @@ static void settle_kernel(Assembler *as, const KernelBlock *kernel)
         return;
 
     uint32_t address = entry->amount.section->start + (uint32_t)entry->amount.number;
-    const char *fault = kernel_descriptor_emit(&descriptor, kernel->name, address, &bytes, &as->object);
+    const char *fault =
+        kernel_descriptor_emit(&descriptor, name_in_object(as, kernel->name), address, &bytes, &as->object);
 
     if (fault) {
         as_fail(as, kernel->name.bytes, "%s", fault);
@@ -165,7 +175,7 @@ static void settle_symbol(Assembler *as, const AssemblerSymbol *symbol)
         (size < 0 || size > UINT32_MAX))
         as_fail(as, symbol->size->place, "this size is out of range");
     VECTOR_PUSH(as->arena, &as->object.symbols,
-                (ObjectSymbol){symbol->name, (ObjectSection)section->kind,
+                (ObjectSymbol){name_in_object(as, symbol->name), (ObjectSection)section->kind,
                                section->start + (uint32_t)symbol->amount.number, (uint32_t)size, symbol->type,
                                symbol->is_global && !symbol->is_hidden});
 }

@@ -58,7 +58,9 @@ String object_spell_symbol(Arena *arena, String name)
 
         is_plain &= (byte >= '0' && byte <= '9') || ((byte | ' ') >= 'a' && (byte | ' ') <= 'z') ||
                     strchr("_.$", byte);
-        if (byte & 0x80 ? !is_utf8 : byte < ' ' || byte > '~' || byte == '"' || byte == '\\')
+        if (byte == '"' || byte == '\\') /* llvm-mc reads no octal escape in a name */
+            text_format(&quoted, "\\%c", byte);
+        else if (byte & 0x80 ? !is_utf8 : byte < ' ' || byte > '~')
             text_format(&quoted, "\\%03o", (unsigned char)byte);
         else
             text_append_character(&quoted, byte);
