@@ -17,9 +17,11 @@ static const char keywords[] =
     "typeof_unqual union unsigned using virtual void volatile while xor xor_eq";
 
 /* The macros without parameters that compilers and the usual headers of the C library define. */
-static const char macros[] = "BUFSIZ CHAR_BIT EDOM EOF ERANGE EXIT_FAILURE EXIT_SUCCESS HUGE_VAL I INFINITY "
-                             "M_E M_PI NAN NDEBUG NULL complex errno i386 imaginary linux noreturn stderr "
-                             "stdin stdout unix";
+static const char macros[] =
+    "BUFSIZ CHAR_BIT DBL_EPSILON EDOM EOF ERANGE EXIT_FAILURE EXIT_SUCCESS FLT_EPSILON HUGE_VAL I INFINITY "
+    "M_1_PI M_2_PI M_2_SQRTPI M_E M_LN10 M_LN2 M_LOG10E M_LOG2E M_PI M_PI_2 M_PI_4 M_SQRT1_2 M_SQRT2 NAN "
+    "NDEBUG NULL SEEK_CUR SEEK_END SEEK_SET complex errno i386 imaginary linux noreturn stderr "
+    "stdin stdout unix";
 
 /* The types and limits of <stdint.h> and its like end in these, and so does a macro of our own. */
 static const char *const endings[] = {"_t", "_MIN", "_MAX", "_WIDTH", "_KERNEL_NAME"};
