@@ -92,8 +92,7 @@ static void check_usage(const Bundling *job)
 {
     const Invocation *invocation = job->invocation;
 
-    if (!job->manifests.count && !invocation->files.count)
-        command_misused(invocation, "no input files and no --manifest");
+    manifest_check_operands(invocation, job->manifests.count);
     if (!job->rule.output)
         command_misused(invocation, "-o must name the bundle");
     if ((job->rule_file || job->rule.target) && !job->writes_rule)

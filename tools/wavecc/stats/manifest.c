@@ -284,6 +284,19 @@ static void read_shader(const Manifest *manifest, const Document *map, const Lay
     }
 }
 
+void manifest_check_operands(const Invocation *invocation, size_t manifest_count)
+{
+    if (!manifest_count && !invocation->files.count)
+        command_misused(invocation, "no input files and no --manifest");
+    for (uint32_t i = 0; i < invocation->files.count; i++) {
+        const char *path = invocation->files.items[i], *dot = strrchr(path, '.');
+
+        if (dot && !strcmp(dot, ".json") && !invocation->language_is_given)
+            command_misused(invocation, "'%s' is no shader; if it is a manifest, write --manifest %s", path,
+                            path);
+    }
+}
+
 void manifest_read(Invocation *invocation, const char *path, StatsEntries *entries)
 {
     manifest_read_for(invocation, path, NULL, 0, entries);

@@ -308,8 +308,7 @@ static void check_usage(const StatsRun *stats)
 {
     const Invocation *invocation = stats->invocation;
 
-    if (!stats->manifests.count && !invocation->files.count)
-        command_misused(invocation, "no input files and no --manifest");
+    manifest_check_operands(invocation, stats->manifests.count);
     if (stats->needs_baseline && !stats->baseline)
         command_misused(invocation, "%s needs --baseline", stats->needs_baseline);
     if (stats->prunes && !stats->updates)

@@ -41,6 +41,9 @@ const char *path_relative_to(Arena *arena, const char *path, const char *file);
 
 void entries_add(Invocation *invocation, StatsEntries *entries, const char *name, wavecc_source source,
                  const wavecc_options *options);
+
+/* For a command that takes shaders as its operands, and manifests after --manifest. */
+void manifest_check_operands(const Invocation *invocation, size_t manifest_count);
 void manifest_read(Invocation *invocation, const char *path, StatsEntries *entries);
 
 /* If there are any `targets`, they replace those that the manifest names. */
