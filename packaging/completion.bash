@@ -19,7 +19,7 @@ _wavecc() {
     if [[ $previous == -mcpu ]]; then
         words=$("$program" '-mcpu=?' 2>&1 | grep -o 'gfx[-0-9a-z]*')
     elif [[ $word == -* ]]; then
-        words="--help $("$program" "${command[@]}" --help | sed -n 's/^  \(-[-A-Za-z0-9]*=\{0,1\}\).*/\1/p')"
+        words="--help --version $("$program" "${command[@]}" --help | sed -n 's/^  \(-[-A-Za-z0-9]*=\{0,1\}\).*/\1/p')"
     elif ((COMP_CWORD == 1)); then
         words=$commands
     fi

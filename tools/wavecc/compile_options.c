@@ -24,16 +24,16 @@ enum { MOST_VGPRS = 1024 };
     X(NO_WARNINGS,    "-w",                NULL,            "hide warnings")                                \
     X(STRICT,         "-Werror",           NULL,            "make warnings errors")                         \
     X(STANDARD,       "-std",              "VERSION",       "override #version, as in 450 or 310es")        \
-    X(STAGE,          "-fshader-stage",    "STAGE",         "compute, whatever the file is called")         \
+    X(STAGE,          "-fshader-stage",    "STAGE",         "compute, whatever the file's extension says")  \
     X(ENVIRONMENT,    "--target-env",      "ENV",           "whose GLSL it is: vulkan (the default) or opengl") \
-    X(AUTO_BIND,      "-fauto-bind-uniforms", NULL,            "number the resources that have no binding") \
-    X(IMAGE_BASE,     "-fimage-binding-base", "N",             "add N to the bindings of storage images") \
-    X(TEXTURE_BASE,   "-ftexture-binding-base", "N",             "likewise of textures and combined samplers") \
-    X(SAMPLER_BASE,   "-fsampler-binding-base", "N",             "likewise of samplers") \
-    X(SSBO_BASE,      "-fssbo-binding-base", "N",             "likewise of storage buffers") \
-    X(UBO_BASE,       "-fubo-binding-base", "N",             "likewise of uniform blocks") \
-    X(CBUFFER_BASE,   "-fcbuffer-binding-base", "N",             "the same as -fubo-binding-base") \
-    X(UAV_BASE,       "-fuav-binding-base", "N",             "accepted as by glslc; it is only for HLSL") \
+    X(AUTO_BIND,      "-fauto-bind-uniforms",   NULL,       "number the resources that have no binding")    \
+    X(IMAGE_BASE,     "-fimage-binding-base",   "N",        "add N to the bindings of storage images")      \
+    X(TEXTURE_BASE,   "-ftexture-binding-base", "N",        "add N to the bindings of textures and combined samplers") \
+    X(SAMPLER_BASE,   "-fsampler-binding-base", "N",        "add N to the bindings of samplers")            \
+    X(SSBO_BASE,      "-fssbo-binding-base",    "N",        "add N to the bindings of storage buffers")     \
+    X(UBO_BASE,       "-fubo-binding-base",     "N",        "add N to the bindings of uniform blocks")      \
+    X(CBUFFER_BASE,   "-fcbuffer-binding-base", "N",        "the same as -fubo-binding-base")               \
+    X(UAV_BASE,       "-fuav-binding-base",     "N",        "accepted as by glslc; it is only for HLSL")    \
     X(SPIRV,          "--target-spv",      "VERSION",       "accepted as by glslc; has no effect")          \
     X(LANGUAGE,       "-x",                "LANGUAGE",      "glsl or spirv; or dag or mir, as --stop-after prints them") \
     X(ENTRY,          "--entry",           "NAME",          "which entry point, if a SPIR-V module has several") \
