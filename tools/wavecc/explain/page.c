@@ -124,7 +124,9 @@ static void write_peak(Text *text, const Explanation *explanation)
         wavecc_holder holder = *explanation->facts->holders[index];
 
         text_format(text, "<li><b>%u</b> ", holder.vgprs);
-        text_format(text, holder.name ? "<code>%s</code> " : "%s ", holder.name ? holder.name : "unnamed");
+        text_append(text, holder.name ? "<code>" : "unnamed");
+        escape(text, string_from(holder.name ? holder.name : ""));
+        text_append(text, holder.name ? "</code> " : " ");
         write_link(text, explanation, holder.line);
     }
     text_append(text, "</ul></div>\n");
