@@ -1,14 +1,16 @@
 // Values that were never set, and their corrected twins.
 // RUN: for target in -mcpu=gfx1200 -mcpu=gfx1250 '-mcpu=gfx1100 -mwavefrontsize64'; do \
-// RUN:     planted-faults %s 18 --sanitize=uninit $target | FileCheck %s --implicit-check-not=error:; done
+// RUN:     planted-faults %s 20 --sanitize=uninit $target | FileCheck %s --implicit-check-not=error:; done
 //
 // The branch of a bounds check is not the shader's.
-// RUN: planted-faults %s 18 --sanitize=all | FileCheck %s --implicit-check-not=error:
+// RUN: planted-faults %s 20 --sanitize=all | FileCheck %s --implicit-check-not=error:
 #version 450
 #extension GL_KHR_shader_subgroup_shuffle : require
+#extension GL_EXT_shader_explicit_arithmetic_types : require
 layout(local_size_x = 128) in;
 layout(binding = 0) coherent buffer Data { uint counter; uint data[]; };
 layout(binding = 1) buffer Result { uint result[]; };
+layout(binding = 1) buffer Halves { uint16_t halves[]; };
 shared uint tile[128];
 shared uvec2 pairs[128];
 
@@ -162,5 +164,19 @@ void main()
     // CHECK: :[[@LINE+2]]:{{.*}} error: a value from an unset variable is stored
     uint unset;
     result[id] = FAULT == 1 ? floatBitsToUint(uintBitsToFloat(unset) * float(counter)) : unset * counter;
+#elif CASE == 19
+    // Packing keeps the two halves apart.
+    // CHECK-LABEL: case 19
+    // CHECK: :[[@LINE+4]]:{{.*}} error: a value from an unset variable is stored
+    vec2 pair;
+    pair.y = float(id);
+    tile[lane] = packHalf2x16(pair);
+    result[id] = floatBitsToUint(unpackHalf2x16(tile[lane])[1 - FAULT]);
+#elif CASE == 20
+    // A narrow store takes only the low bits.
+    // CHECK-LABEL: case 20
+    // CHECK: :[[@LINE+2]]:{{.*}} error: a value from an unset variable is stored
+    uint word;
+    halves[id] = uint16_t(bitfieldInsert(word, lane, 0, 16 - FAULT));
 #endif
 }

@@ -16,6 +16,8 @@ static LaneSet field_shadow(Unset *unset, const AluField *field)
 {
     const Operand *operand = &field->operand;
 
+    if (operand_is_vgpr(operand) && field->bits == 16)
+        return read_field_shadow(unset, operand->first, field->shift, 16);
     if (operand_is_vgpr(operand))
         return read_shadow(unset, operand->first, field->shift / 16) |
                (field->bits == 64 ? read_shadow(unset, operand->first + 1, 0) : 0);

@@ -14,6 +14,15 @@ static bool stores_to_variable(Opcode opcode)
            (opcode_family(opcode) == FAMILY_DS && opcode_accesses(opcode, MEMORY_STORE));
 }
 
+/* A narrow store takes only some bits of its register. */
+static LaneSet read_stored_shadow(Unset *unset, Opcode opcode, unsigned number)
+{
+    bool is_raw = opcode_family(opcode) != FAMILY_IMAGE && !opcode_accesses(opcode, MEMORY_FORMAT);
+
+    return read_field_shadow(unset, number, opcode_accesses(opcode, MEMORY_HIGH_HALF) ? 16 : 0,
+                             is_raw ? 8U * MIN(opcode_info(opcode)->bytes, 4) : 32);
+}
+
 void unset_follow_memory(Wave *wave, const Step *step)
 {
     const Instruction *instruction = &step->instruction;
@@ -26,8 +35,8 @@ void unset_follow_memory(Wave *wave, const Step *step)
 
         forget_blame(unset_of(wave));
 
-        LaneSet shadow = read_shadow(unset_of(wave), number,
-                                     is_data && opcode_accesses(instruction->opcode, MEMORY_HIGH_HALF));
+        LaneSet shadow = is_data ? read_stored_shadow(unset_of(wave), instruction->opcode, number)
+                                 : read_shadow(unset_of(wave), number, 0);
 
         if (!is_data)
             unset_report(wave, number >= REGISTER_V0 || !shadow ? shadow & exec : exec, USE_ADDRESS);

@@ -133,6 +133,17 @@ static inline uint32_t unset_bits_in_lane(Unset *unset, unsigned number, unsigne
     return has_lane(unset->shadows[number][0], lane) ? UINT32_MAX : 0;
 }
 
+/* The shadow of a VGPR for an instruction that reads only `width` bits of it, from bit `first` on. */
+static inline LaneSet read_field_shadow(Unset *unset, unsigned number, unsigned first, unsigned width)
+{
+    LaneSet shadow = read_shadow(unset, number, first / 16);
+
+    FOR_EACH_LANE (lane, shadow & unset->partial[number])
+        if (!(unset->bits[number][lane] >> first & low_mask(width)))
+            shadow &= ~only_lane(lane);
+    return shadow;
+}
+
 /* unset.c */
 
 /* Blames Unset.latest. */
