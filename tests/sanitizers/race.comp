@@ -1,6 +1,6 @@
 // Races, and their corrected twins.
 // RUN: for target in -mcpu=gfx1200 -mcpu=gfx1250 '-mcpu=gfx1100 -mwavefrontsize64'; do \
-// RUN:     planted-faults %s 14 --sanitize=race $target | FileCheck %s --implicit-check-not=error:; done
+// RUN:     planted-faults %s 15 --sanitize=race $target | FileCheck %s --implicit-check-not=error:; done
 #version 450
 #extension GL_KHR_shader_subgroup_basic : require
 #extension GL_KHR_memory_scope_semantics : require
@@ -134,6 +134,18 @@ void main()
     if (lane < 16) {
         subgroupBarrier();
         result[id] = tile[lane ^ (FAULT == 1 ? 16 : 8)];
+    }
+#elif CASE == 15
+    // All lanes read one word, but only the first few meet before it is overwritten.
+    // CHECK-LABEL: case 15
+    // CHECK: :[[@LINE+7]]:{{.*}} error: {{.*}} this store with a load by another lane of the wave
+    // CHECK: :[[@LINE+3]]:{{.*}} note:
+    if (lane == 0) total = 0;
+    barrier();
+    if (lane < 32) result[id] = total;
+    if (lane < (FAULT == 1 ? 8 : 32)) {
+        subgroupBarrier();
+        if (lane == 0) total = 1;
     }
 #endif
 }

@@ -259,18 +259,20 @@ touch_in_role(const Probe *probe, RaceRole role, RacePage *page, LaneSet lanes, 
     const Stamp *reads = role != ROLE_READ && probe->rivals & 1 << ROLE_READ ? page->stamps[ROLE_READ] : NULL;
     const Stamp *atomics = probe->rivals & 1 << ROLE_ATOMIC ? page->stamps[ROLE_ATOMIC] : NULL;
     const uint32_t *offsets = probe->offsets;
-    uint32_t previous = UINT32_MAX, repeats = 0, shift = WORD_SHIFT - page->splits;
+    uint32_t previous = UINT32_MAX, shift = WORD_SHIFT - page->splits;
 
     FOR_EACH_LANE (lane, lanes) {
         uint32_t offset = offsets[lane] + addend;
         size_t granule = offset % PAGE_BYTES >> shift;
         Stamp stamp = first_lane + lane;
+        LaneSet later = lanes >> lane >> 1;
 
-        /* Two lanes stand for any number that read one place. */
-        repeats = offset == previous ? repeats + 1 : 0;
-        previous = offset;
-        if (role == ROLE_READ && repeats >= 2)
+        /* Where neighbouring lanes read one place, the first and the last stand for all. A condition that
+         * orders only some of them usually splits the lanes in two. */
+        if (role == ROLE_READ && offset == previous && later &&
+            offsets[lane + 1 + trailing_zeros(later)] == offsets[lane])
             continue;
+        previous = offset;
         for (size_t i = 2 * granule; reads && i < 2 * granule + 2; i++)
             if (rough_distance(test, reads[i], stamp))
                 examine(probe, (unsigned)lane, reads[i], offset, 1U << shift);
