@@ -8,6 +8,7 @@
     X(READ_ONLY, read_only_observer)   \
     X(MACHINE, machine_observer)       \
     X(VISIBILITY, visibility_observer) \
+    X(WRITE_BACK, write_back_observer) \
     X(ORDERING, ordering_observer)     \
     X(PROFILE, profile_observer)       \
     X(BOUNDS, bounds_observer)         \
