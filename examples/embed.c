@@ -29,7 +29,7 @@ static bool find_include(void *context, const char *name, const char *includer, 
     return strcmp(name, "square.glsl") == 0;
 }
 
-static wavecc_status run(wavecc_bytes object)
+static wavecc_status run(wavecc_result *result)
 {
     int32_t numbers[COUNT] = {1, 2, 3, 4, 5, 6, 7, 8}, offset = 100;
     wavecc_binding binding = {.binding = 0, .data = numbers, .size = sizeof numbers};
@@ -40,9 +40,10 @@ static wavecc_status run(wavecc_bytes object)
         .binding_count = 1,
         .push_constants = &offset,
         .push_constant_size = sizeof offset,
+        .result = result,
     };
     wavecc_report *report;
-    wavecc_status status = wavecc_run(object, &dispatch, &report);
+    wavecc_status status = wavecc_run(wavecc_result_object(result), &dispatch, &report);
 
     fputs(wavecc_report_log(report), stderr);
     wavecc_report_free(report);
@@ -70,7 +71,7 @@ int main(void)
         const wavecc_statistics *cost = wavecc_result_statistics(result);
 
         printf("%s: %u instructions, %u VGPRs\n", cost->target, cost->instructions, cost->vgprs);
-        status = run(wavecc_result_object(result));
+        status = run(result);
     }
     wavecc_result_free(result);
     return status;

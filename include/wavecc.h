@@ -214,10 +214,6 @@ typedef struct wavecc_options {
 
     unsigned assumptions; /* WAVECC_ASSUME_ bits */
 
-    /* Keeps each load of a `readonly` buffer in its place among the stores, so that the emulator finds those
-     * that the usual code would reuse or move past a store through another binding. */
-    bool distrusts_readonly;
-
     const wavecc_hooks *hooks;
     const char *kernel_name; /* its symbol in the object; NULL: "main" */
     uint64_t reserved;       /* zero. It leaves no padding at the end for a later member to fall in */
@@ -310,6 +306,11 @@ typedef struct wavecc_dispatch {
     uint64_t max_steps;  /* the instructions that one wave may execute; 0: what takes under a minute */
     uint32_t seed;       /* fixes the order of workgroups and waves; 0 is the rising one */
     uint32_t reserved;   /* zero */
+
+    /* The compile that made the object, if the caller still has it. Where a `readonly` binding overlaps
+     * memory that the shader writes, the source can then be judged, and not only the optimized code, which
+     * may hide a stale load. See wavecc_module_load_result. */
+    wavecc_result *result;
 } wavecc_dispatch;
 
 typedef struct wavecc_report wavecc_report;

@@ -4,6 +4,7 @@
 #include "library/anchors.h"
 
 #include "library/device/module.h"
+#include "library/recipe.h"
 #include "library/result.h"
 #include "target-amdgpu/object/kernel.h"
 
@@ -217,6 +218,8 @@ static void note_source(void *context)
     for (uint32_t i = 0; i < sources->ranges.count; i++)
         if (has_code[i])
             note_file(noting, &sources->ranges.items[i]);
+    if (result->recipe)
+        module->recipe = recipe_copy(&module->arena, result->recipe);
 }
 
 wavecc_status wavecc_module_load_result(wavecc_result *result, const char *name, wavecc_module **module)

@@ -7,6 +7,7 @@
 #include "abi/metadata.h"
 #include "library/includes.h"
 #include "library/passes.h"
+#include "library/recipe.h"
 #include "library/statistics.h"
 #include "library/targets.h"
 #include "support/growing.h"
@@ -210,6 +211,17 @@ static void choose_language(Compile *compile, Arena *arena)
                        options->entry);
 }
 
+static const char *find_include(void *context, Arena *arena, IncludeRequest request, SourceText *found)
+{
+    Compile *compile = context;
+    wavecc_result *result = compile->pipeline.result;
+    const char *fault = include_find(&compile->options, arena, request, found);
+
+    if (!fault && result->recipe)
+        recipe_add_include(&result->arena, result->recipe, request, *found);
+    return fault;
+}
+
 static void set_up_preprocessor(Compile *compile, Arena *arena)
 {
     const wavecc_options *options = &compile->options;
@@ -232,8 +244,8 @@ static void set_up_preprocessor(Compile *compile, Arena *arena)
         .macro_count = options->macro_count,
         .standard = options->standard,
         .is_opengl = options->environment == WAVECC_OPENGL,
-        .include = include_find,
-        .include_context = &compile->options,
+        .include = find_include,
+        .include_context = compile,
         .dependencies = &compile->dependencies,
     };
 }
@@ -325,6 +337,8 @@ static void run_compile(void *context)
     set_up_preprocessor(compile, &result->arena);
     choose_language(compile, &result->arena);
     set_up_frontend(compile, &result->arena);
+    if (result->shader->optimize && compile->options.language != WAVECC_LANGUAGE_MIR)
+        result->recipe = recipe_new(&result->arena, pipeline->preprocessor.source, &compile->options);
     if (compile->options.goal == WAVECC_GOAL_PREPROCESS)
         preprocess(pipeline);
     else

@@ -3,7 +3,6 @@
 #include "library/includes.h"
 
 #include "support/files.h"
-#include "wavecc.h"
 
 #include <errno.h>
 
@@ -45,9 +44,9 @@ static const char *ask_callback(const wavecc_options *options, Arena *arena, Inc
     return NULL;
 }
 
-const char *include_find(void *context, Arena *arena, IncludeRequest request, SourceText *found)
+const char *include_find(const wavecc_options *options, Arena *arena, IncludeRequest request,
+                         SourceText *found)
 {
-    const wavecc_options *options = context;
     const char *slash = strrchr(request.includer, '/'), *fault = not_found;
     String beside = {request.includer, slash ? (size_t)(slash + 1 - request.includer) : 0};
 

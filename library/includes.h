@@ -3,9 +3,11 @@
 #define WAVECC_LIBRARY_INCLUDES_H
 
 #include "support/diagnostics.h"
+#include "wavecc.h"
 
-/* An IncludeFunction whose context is the compile's wavecc_options. */
-const char *include_find(void *context, Arena *arena, IncludeRequest request, SourceText *found);
+/* Returns why the file cannot be had, or NULL. */
+const char *include_find(const wavecc_options *options, Arena *arena, IncludeRequest request,
+                         SourceText *found);
 
 /* Reads a whole source file. Returns why it cannot, or NULL. */
 const char *source_read(Arena *arena, const char *path, SourceText *source);

@@ -97,13 +97,6 @@ static unsigned marks_wanted(const Pipeline *pipeline)
     return shader->checked_marks | (shader->clamps_indices ? MARKS_OF_INDICES : 0);
 }
 
-static void distrust_readonly(Dag *dag)
-{
-    for (Node *node = dag->nodes.items + FIRST_REF; node < dag->nodes.items + dag->nodes.count; node++)
-        if (node->op == OP_LOAD && dag_op(dag, node->arg[0]) == OP_BUFFER)
-            node->flags &= ~(uint32_t)ACCESS_READ_ONLY;
-}
-
 static void build(Pipeline *pipeline)
 {
     wavecc_result *result = pipeline->result;
@@ -127,8 +120,6 @@ static void build(Pipeline *pipeline)
                        fault);
     if (pipeline->module && pipeline->options->source_lines)
         anchors_describe_dag(result, dag, &pipeline->scratch);
-    if (pipeline->options->distrusts_readonly)
-        distrust_readonly(dag);
     result->shader->interface.sanitizers = pipeline->options->sanitizers;
     result->shader->interface.push_bytes_read = push_constant_bytes_read(dag);
 }

@@ -16,6 +16,7 @@ struct wavecc_result {
     const char *pass; /* the one that is running, for the report of a bug */
 
     const char *source_path;
+    struct Recipe *recipe; /* NULL unless the compile optimizes a shader that could be compiled again */
     Sources sources;
     Diagnostics diagnostics;
     const wavecc_diagnostic *public_diagnostics;

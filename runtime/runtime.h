@@ -41,6 +41,13 @@ typedef struct RunOptions {
     void *progress_context;
 } RunOptions;
 
+static inline uint32_t report_limit(const RunOptions *options)
+{
+    enum { DEFAULT_MAX_REPORTS = 100 };
+
+    return options->max_reports ? options->max_reports : DEFAULT_MAX_REPORTS;
+}
+
 /* A kernel's instructions, decoded once for any number of dispatches, which may run at the same time. The
  * object must outlive it. NULL if memory is exhausted. */
 typedef struct DecodedKernel DecodedKernel;
@@ -54,8 +61,8 @@ typedef struct BoundRange {
 } BoundRange;
 
 /* With this bit, an address reaches the same memory as without, under the promise of `readonly`. The host
- * sets it in a read-only binding that overlaps a writable one, so that the emulator can tell their loads
- * apart. */
+ * sets it in a read-only binding whose bytes the dispatch may write, so that the emulator can tell which
+ * loads go through that binding. */
 #define READ_ONLY_VIEW (UINT64_C(1) << 47)
 
 typedef struct Dispatch {
@@ -70,16 +77,21 @@ typedef struct Dispatch {
     DecodedKernel *decoded;  /* of that kernel; if NULL, it is decoded for this dispatch alone */
     uint32_t first_group[3]; /* is added to the id of each workgroup */
 
-    /* What the descriptors cover. Of an allocation that has any, the kernel is expected to write only the
-     * writable ones, which spares threads and sanitizers their records of the rest. */
+    /* What the descriptors cover. In an allocation that has any, the kernel is expected to write only the
+     * writable ones, so threads and checks keep no records of the other bytes. If a pointer proves that
+     * wrong, the dispatch is undone (DispatchResult.has_strayed), and must be made again with
+     * `writes_anywhere`. */
     const BoundRange *bound;
     size_t bound_count;
+    bool writes_anywhere;
+
+    bool has_read_only_views;
+    bool trusts_readonly; /* loads through those views are not checked, since another build has passed */
 
     /* For a driver. These ranges rise and do not overlap; see wavecc_launch. */
     const AddressRange *unreadable, *unwritable;
     size_t unreadable_count, unwritable_count;
     bool lists_writes, is_trial;
-    bool trusts_readonly; /* loads through a READ_ONLY_VIEW count as loads of an input */
 } Dispatch;
 
 /* The dispatch goes on after a missing wait, a hazard or a sanitizer's finding. The rest stop it. */
@@ -186,6 +198,7 @@ uint64_t profile_cycles(const Profile *profile, const uint64_t counts[COST_COUNT
 
 typedef struct DispatchResult {
     bool completed;         /* false if a fault stopped it; memory then holds partial results */
+    bool has_strayed;       /* see Dispatch.bound. Memory is as it was, and the rest of this is empty */
     VECTOR(Report) reports; /* each distinct fault once, in the order of execution */
     String printed;         /* by debugPrintfEXT, in that order too */
     Profile profile;        /* if asked for */

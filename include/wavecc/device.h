@@ -150,17 +150,13 @@ typedef struct wavecc_launch {
     bool lists_writes; /* for wavecc_report_written */
 
     /* Bytes that earlier commands wrote, and that no barrier has yet let this one read, or write. Each list
-     * rises and has no overlaps. Such an access is a finding of the kind "missing-barrier". An atomic does
-     * both. Optimized code may load more than its shader does. */
+     * rises and has no overlaps. Such an access is a finding of the kind "missing-barrier". An atomic both
+     * reads and writes. Optimized code may load more than its source does, which is reported unless the
+     * module is from wavecc_module_load_result. */
     const wavecc_range *unreadable, *unwritable;
     size_t unreadable_count, unwritable_count;
 
     size_t max_findings; /* the report has no more than this, besides one that stops the dispatch; 0 is 100 */
-
-    /* Loads through `readonly` bindings are not checked against stores. Optimized code makes loads whose
-     * values it drops, and those would be reported. Set this only once another build has passed the same
-     * dispatch: one that is unoptimized, or has `distrusts_readonly`. */
-    bool trusts_readonly;
 } wavecc_launch;
 
 /* Runs to the end. Gives WAVECC_CHECK_FAILED if there are findings, and WAVECC_BAD_USAGE if the launch does

@@ -17,7 +17,11 @@ WAVECC_API wavecc_status wavecc_module_load(wavecc_bytes object, const char *nam
                                             wavecc_module **module);
 
 /* The same for the object of a compile. If that had `source_lines`, profiles then show the source, and the
- * signatures of findings do not depend on line numbers. */
+ * signatures of findings do not depend on line numbers.
+ *
+ * The module also keeps a copy of the source, so the result may be freed. Optimized code can hide a stale
+ * `readonly` load, and can load bytes that the source does not. Where a dispatch's bindings make that matter,
+ * an unoptimized build of the source runs first, on which those checks are made. */
 WAVECC_API wavecc_status wavecc_module_load_result(wavecc_result *result, const char *name,
                                                    wavecc_module **module);
 

@@ -18,7 +18,8 @@ typedef struct Binder {
     size_t descriptor_count;
     VECTOR(uint64_t) no_return_images;
     VECTOR(BoundRange) bound;
-    AddressRanges writable; /* all the bytes of the writable ones */
+    AddressRanges writable;                    /* all the bytes of the writable ones */
+    bool writes_anywhere, has_read_only_views; /* as in the Dispatch */
 } Binder;
 
 static bool is_at(const wavecc_interface *interface, const wavecc_descriptor *descriptor,
@@ -51,16 +52,18 @@ static bool may_be_written(const wavecc_interface *interface, const wavecc_descr
     return false;
 }
 
-/* Where a writable binding overlaps a read-only one, the emulator must know which of them a load goes
- * through. */
-static uint64_t buffer_address(const Binder *binder, const wavecc_descriptor *descriptor)
+/* The address that the kernel is given. Where the dispatch may write the bytes of a read-only binding, the
+ * emulator must know which loads go through that binding, so its address is that of a READ_ONLY_VIEW. */
+static uint64_t bound_address(Binder *binder, const wavecc_descriptor *descriptor)
 {
     uint64_t address = address_of(descriptor);
+    bool may_change =
+        binder->writes_anywhere || ranges_overlap(binder->writable.items, binder->writable.count,
+                                                  (AddressRange){address, descriptor->range});
 
-    if (may_be_written(&binder->module->interface, descriptor) ||
-        !ranges_overlap(binder->writable.items, binder->writable.count,
-                        (AddressRange){address, descriptor->range}))
+    if (!may_change || may_be_written(&binder->module->interface, descriptor))
         return address;
+    binder->has_read_only_views = true;
     return address | READ_ONLY_VIEW;
 }
 
@@ -75,7 +78,7 @@ static const char *take_view(const Resource *resource, const wavecc_descriptor *
                                                     : "it holds integers, but is bound to a float format";
 }
 
-static const char *bind_texel_buffer(const Binder *binder, const Resource *resource,
+static const char *bind_texel_buffer(Binder *binder, const Resource *resource,
                                      const wavecc_descriptor *descriptor, uint8_t *argument)
 {
     uint32_t words[TEXEL_BUFFER_DESCRIPTOR_WORDS] = {0};
@@ -83,8 +86,8 @@ static const char *bind_texel_buffer(const Binder *binder, const Resource *resou
     const char *problem = take_view(resource, descriptor, &view);
 
     if (!problem)
-        problem = texel_buffer_encode(binder->layout, &view.format, address_of(descriptor), descriptor->range,
-                                      words);
+        problem = texel_buffer_encode(binder->layout, &view.format, bound_address(binder, descriptor),
+                                      descriptor->range, words);
     memcpy(argument, words, sizeof words);
     return problem;
 }
@@ -132,7 +135,7 @@ static const char *bind_image(Binder *binder, const Resource *resource, const wa
 
     if (problem || (problem = choose_type(binder, resource, descriptor->keeps_type, &view)))
         return problem;
-    view.address = address_of(descriptor);
+    view.address = bound_address(binder, descriptor);
     if ((problem = link_image(binder, resource, descriptor->linked, &view)))
         return problem;
     if (descriptor->offset % WAVECC_IMAGE_ALIGNMENT)
@@ -173,7 +176,7 @@ static const char *bind_element(Binder *binder, const Resource *resource, const 
     if (!allocation_holds(&descriptor->memory->allocation, address_of(descriptor), descriptor->range))
         return "its offset and range go past the end of the buffer";
     if (resource_is_buffer(resource)) {
-        put_buffer(argument, buffer_address(binder, descriptor), descriptor->range);
+        put_buffer(argument, bound_address(binder, descriptor), descriptor->range);
         return descriptor->offset % BUFFER_ALIGNMENT ? "its offset is not a multiple of 4" : NULL;
     }
     if (resource->image.dimension == DIMENSION_BUFFER)
@@ -361,6 +364,7 @@ static const char *bind_shader(Binder *binder, const wavecc_launch *launch, Disp
     memcpy(arguments + shader->group_count_offset, launch->groups, GROUP_COUNT_BYTES);
     dispatch->bound = binder->bound.items;
     dispatch->bound_count = binder->bound.count;
+    dispatch->has_read_only_views = binder->has_read_only_views;
     dispatch->arguments = (String){(const char *)arguments, shader->argument_bytes};
     dispatch->no_return_images = binder->no_return_images.items;
     dispatch->no_return_image_count = binder->no_return_images.count;
@@ -424,7 +428,8 @@ const char *arguments_build(const wavecc_device *device, Device *memory, const w
     if (launch->arguments || !module->shader)
         return take_raw_arguments(memory->arena, &module->interface, launch, dispatch);
 
-    Binder binder = {memory->arena, memory, module, .layout = target_descriptor_layout(module->target)};
+    Binder binder = {memory->arena, memory, module, .layout = target_descriptor_layout(module->target),
+                     .writes_anywhere = dispatch->writes_anywhere};
     const char *problem = take_descriptors(&binder, device, launch);
 
     return problem ? problem : bind_shader(&binder, launch, dispatch);

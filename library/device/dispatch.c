@@ -1,7 +1,7 @@
 /* wavecc_device_dispatch: checks a launch, and runs it on the emulator, or a DAG on the interpreter. */
 #include "dag/interpreter/interpreter.h"
 #include "library/device/arguments.h"
-#include "library/device/report.h"
+#include "library/device/trial.h"
 #include "support/growing.h"
 
 _Static_assert((int)WAVECC_SANITIZE_RACE == SANITIZE_RACE && (int)WAVECC_SANITIZE_BOUNDS == SANITIZE_BOUNDS &&
@@ -57,7 +57,6 @@ static Dispatch describe_dispatch(DispatchJob *job, const wavecc_launch *launch)
         .unwritable_count = launch->unwritable_count,
         .lists_writes = launch->lists_writes,
         .is_trial = launch->is_trial,
-        .trusts_readonly = launch->trusts_readonly,
         .options = {.threads = job->device->options.threads,
                     .seed = launch->seed,
                     .max_steps = launch->max_steps,
@@ -135,11 +134,17 @@ static void run_dispatch(void *context)
     refuse_launch_if(
         job, choose_group_size(&job->arena, &module->interface, launch.workgroup_size, dispatch.group_size));
     refuse_launch_if(job, arguments_build(job->device, &memory, module, &launch, &dispatch));
+    if (module->dag) {
+        DispatchResult result = interpret(&job->arena, &memory, module->dag, &dispatch);
 
-    DispatchResult result = module->dag ? interpret(&job->arena, &memory, module->dag, &dispatch)
-                                        : runtime_dispatch(&job->arena, &memory, &dispatch);
-
-    report_publish(job->report, &result, module, launch.profile && !module->dag);
+        report_add_findings(job->report, &result, module, &dispatch.options, false);
+        report_publish(job->report, &result, module, false);
+    } else if (!emulate_dispatch(&memory, module, dispatch, job->report)) {
+        /* A pointer has written where no binding does, so every read-only binding needs a view. */
+        dispatch.writes_anywhere = true;
+        refuse_launch_if(job, arguments_build(job->device, &memory, module, &launch, &dispatch));
+        emulate_dispatch(&memory, module, dispatch, job->report);
+    }
 }
 
 wavecc_status wavecc_device_dispatch(wavecc_device *device, const wavecc_module *module,

@@ -4,11 +4,13 @@
 #include "abi/bundle.h"
 #include "abi/metadata.h"
 #include "abi/reflection.h"
+#include "library/recipe.h"
 #include "support/bits.h"
 #include "support/map.h"
 #include "target-amdgpu/isa/target.h"
 #include "wavecc/bundle.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 /* The interface */
@@ -321,6 +323,27 @@ const wavecc_module *module_of_dag(Arena *arena, const struct Dag *dag, const In
     return module;
 }
 
+/* Threads that want it at the same time each compile it, and the first to finish keeps its copy. */
+const wavecc_module *module_unoptimized(const wavecc_module *module, Escape *escape)
+{
+    _Atomic(wavecc_module *) *kept = &((wavecc_module *)module)->unoptimized;
+    wavecc_module *first = atomic_load(kept), *own = NULL;
+
+    if (first || !module->recipe)
+        return first;
+
+    wavecc_status status = recipe_load_unoptimized(module->recipe, module->name, &own);
+
+    if (status == WAVECC_OUT_OF_MEMORY)
+        escape_leave(escape, OUTCOME_OUT_OF_MEMORY);
+    if (status == WAVECC_INTERNAL_ERROR)
+        escape_bug(escape, "internal error while compiling '%s' without optimization", module->name);
+    if (atomic_compare_exchange_strong(kept, &first, own))
+        return own;
+    wavecc_module_free(own);
+    return first;
+}
+
 const char *wavecc_module_error(const wavecc_module *module)
 {
     return module ? module->error : "out of memory";
@@ -330,6 +353,7 @@ void wavecc_module_free(wavecc_module *module)
 {
     if (!module)
         return;
+    wavecc_module_free(module->unoptimized);
     decoded_kernel_free(module->decoded);
     arena_release(&module->arena);
     free(module);

@@ -32,6 +32,10 @@ struct wavecc_module {
     /* For the lines that have instructions, if it was loaded from the result of a compile. */
     VECTOR(LineNote) notes;
     IntegerMap note_numbers; /* by line_key, one more than the index */
+
+    /* For module_unoptimized. The recipe is NULL unless the module was loaded from an optimizing compile. */
+    const struct Recipe *recipe;
+    _Atomic(wavecc_module *) unoptimized;
 };
 
 static inline uint64_t line_key(const char *file, uint32_t line)
@@ -50,6 +54,11 @@ static inline LineNote *module_line_note(const wavecc_module *module, const char
 /* The module lives in `arena`, and is not to be freed. */
 const wavecc_module *module_of_dag(Arena *arena, const struct Dag *dag, const Interface *shader,
                                    const Target *target, uint32_t wave_size);
+
+/* A build of the same source that makes exactly the loads of the source, compiled when it is first wanted.
+ * NULL if the module is one itself, has no source, or passes a limit without optimization. Exhausted memory
+ * leaves through `escape`. */
+const wavecc_module *module_unoptimized(const wavecc_module *module, Escape *escape);
 
 /* Whether the binding is the resource's, or in OpenGL that of one of its elements. */
 bool module_has_binding(const wavecc_interface *interface, const wavecc_resource *resource, uint32_t set,

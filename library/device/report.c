@@ -84,7 +84,8 @@ static const char *signature_of(Arena *arena, const wavecc_module *module, const
     return printable.bytes;
 }
 
-static wavecc_finding publish_finding(wavecc_report *report, const Report *own, const wavecc_module *module)
+static wavecc_finding publish_finding(wavecc_report *report, const Report *own, const wavecc_module *module,
+                                      bool is_from_trial)
 {
     static const char *const kind_names[] = {
 #define X(kind, tag) tag,
@@ -94,6 +95,8 @@ static wavecc_finding publish_finding(wavecc_report *report, const Report *own, 
     Text text = {.arena = &report->arena};
 
     report_render(&text, own, module->name);
+    if (is_from_trial)
+        text_append(&text, "    these instructions are from a build without optimization\n");
     text_append(&report->log, text.bytes);
     return (wavecc_finding){
         .kind = kind_names[own->kind],
@@ -120,19 +123,28 @@ static void publish_writes(wavecc_report *report, AddressRanges ranges)
                     (wavecc_range){ranges.items[i].address, ranges.items[i].size});
 }
 
+void report_add_findings(wavecc_report *report, const DispatchResult *result, const wavecc_module *module,
+                         const RunOptions *options, bool is_from_trial)
+{
+    for (uint32_t i = 0; i < result->reports.count; i++) {
+        const Report *own = &result->reports.items[i];
+
+        if (report->findings.count < report_limit(options) || report_stops_dispatch(own->kind))
+            VECTOR_PUSH(&report->arena, &report->findings,
+                        publish_finding(report, own, module, is_from_trial));
+    }
+}
+
 void report_publish(wavecc_report *report, const DispatchResult *result, const wavecc_module *module,
                     bool with_profile)
 {
-    for (uint32_t i = 0; i < result->reports.count; i++)
-        VECTOR_PUSH(&report->arena, &report->findings,
-                    publish_finding(report, &result->reports.items[i], module));
     if (result->printed.length)
         text_append_bytes(&report->printed, result->printed.bytes, result->printed.length);
     if (with_profile)
         report->profile = profile_publish(&report->arena, &result->profile, module);
     publish_writes(report, result->written);
     report->completed = result->completed;
-    report->status = result->completed && !result->reports.count ? WAVECC_OK : WAVECC_CHECK_FAILED;
+    report->status = result->completed && !report->findings.count ? WAVECC_OK : WAVECC_CHECK_FAILED;
 }
 
 wavecc_status report_finish(wavecc_report *report, Outcome outcome)

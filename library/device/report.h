@@ -23,7 +23,11 @@ wavecc_report *report_new(void);
 /* Ends the job if there is a `fault`. The log has `what` in front of it. */
 void report_refuse_if(wavecc_report *report, wavecc_status status, const char *what, const char *fault);
 
-/* Copies what a dispatch of the module found. */
+/* Copies the findings of a dispatch of the module, up to the limit in `options`. */
+void report_add_findings(wavecc_report *report, const DispatchResult *result, const wavecc_module *module,
+                         const RunOptions *options, bool is_from_trial);
+
+/* Copies the rest of the result, after all findings, and sets the status. */
 void report_publish(wavecc_report *report, const DispatchResult *result, const wavecc_module *module,
                     bool with_profile);
 

@@ -118,6 +118,19 @@ static const wavecc_sampler *sampler_for(ShortRun *run, const wavecc_binding *bi
     return arena_copy(&run->arena, &sampler, sizeof sampler);
 }
 
+static wavecc_status load_module(ShortRun *run)
+{
+    if (!run->request.result)
+        return wavecc_module_load(run->object, NULL, NULL, &run->module);
+
+    wavecc_bytes compiled = wavecc_result_object(run->request.result);
+
+    if (compiled.size != run->object.size ||
+        (compiled.size && memcmp(compiled.data, run->object.data, compiled.size) != 0))
+        report_refuse_if(run->report, WAVECC_BAD_USAGE, "wavecc_dispatch", "its result is not the object's");
+    return wavecc_module_load_result(run->request.result, NULL, &run->module);
+}
+
 static void prepare(void *context)
 {
     ShortRun *run = context;
@@ -126,7 +139,7 @@ static void prepare(void *context)
     if (!growing_struct_copy(&run->request, sizeof run->request, run->given) || request->reserved)
         report_refuse_if(run->report, WAVECC_BAD_USAGE, "wavecc_dispatch", GROWING_STRUCT_FAULT("it"));
 
-    wavecc_status status = wavecc_module_load(run->object, NULL, NULL, &run->module);
+    wavecc_status status = load_module(run);
     wavecc_device_options options = {sizeof options, .threads = request->threads};
 
     refuse_unless_ok(run, status, "cannot load the object", wavecc_module_error(run->module));

@@ -113,12 +113,13 @@ bool reads_unwritten_memory(const Lowering *lowering, Ref load)
            !(node->flags & (ACCESS_VOLATILE | ACCESS_SCOPE)) && !aliasing_write(lowering, node);
 }
 
-/* The bounds sanitizer sees the size in the descriptor, which is rounded up for a narrow scalar load. */
+/* A narrow scalar load may read its whole dword, through a descriptor whose size is rounded up. The
+ * emulator's checks of an unoptimized build need the exact bytes and the exact size. */
 bool may_load_on_scalar_unit(const Lowering *lowering, Ref load)
 {
     const Dag *in = lowering->in;
 
-    if (in->shader->sanitize && dag_bits(in, load) < 32 && base_of(in, dag_node(in, load)) == OP_BUFFER)
+    if (!in->shader->optimize && dag_bits(in, load) < 32 && base_of(in, dag_node(in, load)) == OP_BUFFER)
         return false;
     return !is_divergent(&lowering->divergence, load) && reads_unwritten_memory(lowering, load);
 }

@@ -181,6 +181,12 @@ Ref lower_load(Lowering *lowering, Node node)
 
     if (reads_unwritten_memory(lowering, lowering->current))
         address.flags |= ACCESS_READ_ONLY;
+
+    /* Equal read-only loads would be shared. An unoptimized build makes each where the source has it, so that
+     * the emulator can see one that follows a store through another binding. */
+    if (!lowering->shader->optimize &&
+        dag_op(lowering->in, dag_node(lowering->in, lowering->current)->arg[0]) == OP_BUFFER)
+        address.flags &= ~ACCESS_READ_ONLY;
     if (may_load_on_scalar_unit(lowering, lowering->current) && address.base_alignment >= scalar_bytes)
         family = family == OP_BUFFER_LOAD ? OP_SBUFFER_LOAD : OP_SLOAD;
     if (family == OP_BUFFER_LOAD || family == OP_GLOBAL_LOAD)

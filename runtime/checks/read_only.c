@@ -12,19 +12,23 @@ enum { PAGE_WORDS = PAGE_BYTES / 4 };
 /* Instructions are remembered by a mark of one byte. 0 is none, and the last is shared once all are taken. */
 enum { SHARED_MARK = UINT8_MAX };
 
-/* A load of some bytes of a dword. */
+/* In place of a wave: several waves have read the bytes with no barrier between, or several workgroups have.
+ */
+enum { SEVERAL_WAVES = UINT8_MAX - 1, SEVERAL_GROUPS };
+
+/* Who has loaded a dword or a byte. */
 typedef struct CachedRead {
     uint32_t position; /* of its workgroup */
     uint16_t barriers; /* that the workgroup had passed */
-    uint8_t mark;
+    uint8_t mark;      /* 0 if nobody has */
     uint8_t wave;
-    uint8_t bytes; /* a bit for each */
 } CachedRead;
 
 typedef struct WrittenPage {
     uint8_t word_writers[PAGE_WORDS];
     uint8_t *byte_writers; /* for stores of less than whole dwords; this and the next are made when needed */
-    CachedRead *reads;     /* for each dword */
+    CachedRead *reads;     /* for each dword; or for each byte, once a load has taken part of a dword */
+    unsigned read_shift;   /* from an offset to its entry there */
 } WrittenPage;
 
 typedef struct WriteRecord {
@@ -69,13 +73,21 @@ static CachedRead current_read(const Wave *wave, uint8_t mark)
 
 static bool is_unordered(CachedRead earlier, CachedRead now)
 {
-    return earlier.position != now.position || (earlier.barriers == now.barriers && earlier.wave != now.wave);
+    return earlier.mark && (earlier.position != now.position || earlier.wave == SEVERAL_GROUPS ||
+                            (earlier.barriers == now.barriers && earlier.wave != now.wave));
 }
 
-/* The bytes of a dword that lie in a run, a bit for each. */
-static uint8_t bytes_within(uint32_t word, uint32_t start, uint32_t end)
+static void make_room_for_reads(Arena *arena, WrittenPage *page, ByteRun run)
 {
-    return (uint8_t)(low_mask(MIN(end - 4 * word, 4)) & ~low_mask(start - MIN(start, 4 * word)));
+    const CachedRead *words = page->reads;
+    unsigned shift = (run.start | run.end) % 4 ? 0 : 2;
+
+    if (words && page->read_shift <= shift)
+        return;
+    page->reads = ARENA_ARRAY(arena, CachedRead, PAGE_BYTES >> shift);
+    page->read_shift = shift;
+    for (uint32_t at = 0; words && at < PAGE_BYTES; at++)
+        page->reads[at] = words[at / 4];
 }
 
 _Noreturn static void report(Wave *wave, const MemoryAccess *access, uint32_t offset, uint8_t other_mark)
@@ -113,33 +125,28 @@ static void read_run(Wave *wave, const MemoryAccess *access, WrittenPage *page, 
     for (uint32_t at = run.start; page->byte_writers && at < run.end; at++)
         if (page->byte_writers[at])
             report(wave, access, base + at, page->byte_writers[at]);
-    if (!page->reads)
-        page->reads = ARENA_ARRAY(&wave->worker->arena, CachedRead, PAGE_WORDS);
-    for (uint32_t word = run.start / 4; 4 * word < run.end; word++) {
-        CachedRead *earlier = &page->reads[word];
-
+    for (uint32_t word = run.start / 4; 4 * word < run.end; word++)
         if (page->word_writers[word])
             report(wave, access, base + MAX(4 * word, run.start), page->word_writers[word]);
-        now.bytes = bytes_within(word, run.start, run.end);
+    make_room_for_reads(&wave->worker->arena, page, run);
+    for (uint32_t at = run.start; at < run.end; at += 1U << page->read_shift) {
+        CachedRead *earlier = &page->reads[at >> page->read_shift];
 
-        /* An unordered reader stays, since it is the one that a store by this wave would conflict with. */
+        /* After two unordered loads, a store by either wave conflicts with the other's load. */
         if (!is_unordered(*earlier, now))
-            now.bytes |= earlier->bytes;
-        else if (earlier->bytes & now.bytes)
-            continue;
-        *earlier = now;
+            *earlier = now;
+        else if (earlier->wave != SEVERAL_GROUPS)
+            earlier->wave = earlier->position == now.position ? SEVERAL_WAVES : SEVERAL_GROUPS;
     }
 }
 
 static void write_run(Wave *wave, const MemoryAccess *access, WrittenPage *page, uint32_t base, ByteRun run,
                       uint8_t mark)
 {
-    for (uint32_t word = run.start / 4; page->reads && 4 * word < run.end; word++) {
-        unsigned common = page->reads[word].bytes & bytes_within(word, run.start, run.end);
-
-        if (common && is_unordered(page->reads[word], current_read(wave, mark)))
-            report(wave, access, base + 4 * word + trailing_zeros(common), page->reads[word].mark);
-    }
+    for (uint32_t entry = run.start >> page->read_shift; page->reads && entry << page->read_shift < run.end;
+         entry++)
+        if (is_unordered(page->reads[entry], current_read(wave, mark)))
+            report(wave, access, base + MAX(entry << page->read_shift, run.start), page->reads[entry].mark);
     if ((run.start | run.end) % 4) {
         if (!page->byte_writers)
             page->byte_writers = ARENA_ARRAY(&wave->worker->arena, uint8_t, PAGE_BYTES);

@@ -65,6 +65,12 @@ static inline bool access_next_run(const MemoryAccess *access, ByteRun *run)
     return true;
 }
 
+static inline bool writes_through_pointer(Opcode opcode)
+{
+    return (opcode_family(opcode) == FAMILY_GLOBAL || opcode_family(opcode) == FAMILY_FLAT) &&
+           opcode_accesses(opcode, MEMORY_STORE | MEMORY_ATOMIC);
+}
+
 /* For messages, such as "load". */
 const char *access_kind_name(AccessKind kind);
 

@@ -31,6 +31,33 @@ void decoded_kernel_free(DecodedKernel *code)
     free(code);
 }
 
+/* Bytes that are no instruction hide where the next one starts, so they count as such a write. */
+static bool find_pointer_write(const DecodedKernel *code)
+{
+    const CodeObject *object = code->object;
+    Instruction instruction = {0};
+
+    for (size_t address = code->kernel->entry;
+         address < object->code_end && instruction.opcode != S_CODE_END;) {
+        size_t size = instruction_decode(&code->decoder, (const uint8_t *)object->image.bytes + address,
+                                         object->code_end - address, &instruction);
+
+        if (!size || writes_through_pointer(instruction.opcode))
+            return true;
+        address += size;
+    }
+    return false;
+}
+
+bool code_writes_through_pointers(DecodedKernel *code)
+{
+    enum { NOT_SEARCHED, NOT_FOUND, FOUND };
+
+    if (atomic_load(&code->pointer_writes) == NOT_SEARCHED)
+        atomic_store(&code->pointer_writes, find_pointer_write(code) ? FOUND : NOT_FOUND);
+    return atomic_load(&code->pointer_writes) == FOUND;
+}
+
 void code_lock(DecodedKernel *code, Worker *worker)
 {
     worker_lock(worker, &code->lock);

@@ -30,6 +30,7 @@ struct DecodedKernel {
     const Target *target;
     uint32_t wave_size;
     Decoder decoder;
+    _Atomic uint8_t pointer_writes; /* for code_writes_through_pointers */
     pthread_mutex_t lock;
     Arena arena; /* has the escape of the worker that holds the lock */
     VECTOR(const CodeBlock *) blocks;
@@ -43,6 +44,9 @@ struct DecodedKernel {
     IntegerMap node_numbers; /* by hash, one more than the index */
     size_t path_bytes;
 };
+
+/* Whether the kernel has a global or flat store or atomic, reached or not. */
+bool code_writes_through_pointers(DecodedKernel *code);
 
 void code_lock(DecodedKernel *code, Worker *worker);
 

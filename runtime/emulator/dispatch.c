@@ -1,4 +1,5 @@
 /* A dispatch: checks the launch as a driver would, and sets up its grid. */
+#include "runtime/emulator/code.h"
 #include "runtime/emulator/schedule.h"
 
 enum { MAX_GROUP_SCRATCH = 256 << 20, MAX_ARGUMENT_BYTES = 1 << 20, ARGUMENT_ALIGNMENT = 16 };
@@ -127,6 +128,8 @@ static void start_grid(Arena *arena, Grid *grid)
     grid->scratch_bytes = (uint32_t)scratch_per_lane(kernel);
     grid->group_count = (uint64_t)dispatch->groups[0] * dispatch->groups[1] * dispatch->groups[2];
     grid->resident_limit = resident_limit(grid);
+    grid->may_stray =
+        dispatch->bound_count && !dispatch->writes_anywhere && code_writes_through_pointers(grid->code);
     grid->own[OWN_ARGUMENTS] = own_arguments(arena, dispatch);
     grid->own[OWN_ARGUMENTS_FOR_RADV] = grid->own[OWN_ARGUMENTS];
     grid->own[OWN_ARGUMENTS_FOR_RADV].address = ARGUMENTS_FOR_RADV;

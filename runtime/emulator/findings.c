@@ -4,14 +4,6 @@
 #include "target-amdgpu/isa/print.h"
 #include "target-amdgpu/isa/vgpr_msb.h"
 
-static uint32_t report_limit(const Worker *worker)
-{
-    enum { DEFAULT_MAX_REPORTS = 100 };
-    uint32_t given = worker->grid->dispatch->options.max_reports;
-
-    return given ? given : DEFAULT_MAX_REPORTS;
-}
-
 Event wave_event(const Wave *wave, CodePlace place, int lane)
 {
     return (Event){place, wave->group->index, wave->index, lane};
@@ -80,8 +72,9 @@ bool findings_is_new(Wave *wave, const Conflict *conflict)
 
     findings->occurrences++;
 
-    /* Merging may drop a report for each one with a subject, so a worker keeps twice as many. */
-    return findings->report_count / 2 < report_limit(wave->worker) &&
+    /* Merging may drop one report without a subject for each that has one. A worker keeps twice the limit,
+     * so that enough are left. */
+    return findings->report_count / 2 < report_limit(&wave->grid->dispatch->options) &&
            first_time(&wave->worker->arena, &findings->seen_places,
                       hash_mix(hash_mix(places, 0), subject) + conflict->kind);
 }
@@ -228,7 +221,7 @@ void findings_merge(Arena *arena, Worker *const *workers, unsigned count, Dispat
     for (const WorkerFinding *next; (next = take_next(workers, count, taken));) {
         if (!next->report.identity)
             text_append(&printed, next->report.message);
-        else if ((result->reports.count < report_limit(workers[0]) ||
+        else if ((result->reports.count < report_limit(&workers[0]->grid->dispatch->options) ||
                   report_stops_dispatch(next->report.kind)) &&
                  is_distinct(arena, &seen, next))
             VECTOR_PUSH(arena, &result->reports, keep_report(arena, next->report));

@@ -122,8 +122,9 @@ static uint64_t *bits_of(Arena *arena, TouchedPage *page, unsigned way)
     return (*link)->bits;
 }
 
-/* A quick test that catches most shared counters and flags at once, so that no time goes into a run that
- * would be undone. Once there are threads it is too costly for plain stores. */
+/* Whether another workgroup has lately written the same address. This catches most shared counters and flags
+ * at their first use, so that no time goes into a run that would be undone. Once there are threads, the test
+ * is too costly for plain stores. */
 static bool is_claimed_by_another(const Wave *wave, const MemoryAccess *access)
 {
     Footprints *shared = wave->worker->touched->shared;
@@ -148,10 +149,10 @@ void footprint_note(Wave *wave, const MemoryAccess *access)
 
     if (access->kind == ACCESS_ATOMIC && wave->step->memory.commutes)
         way = TOUCH_FIRST_ATOMIC + 2U * wave->step->memory.atomic + (access->size == 8);
-    if (way == TOUCH_WRITE && is_claimed_by_another(wave, access)) {
+    if (way == TOUCH_WRITE && is_claimed_by_another(wave, access))
         team_keep_order(worker);
+    if (!worker->touched)
         return;
-    }
     for (ByteRun run = access_runs(access); access_next_run(access, &run);) {
         if (run.start >> PAGE_SHIFT != page_number) {
             TouchedPage *page = shadow_record(&worker->arena, &worker->touched->pages,

@@ -26,8 +26,13 @@ bool team_take_batch(Worker *worker);
  */
 void team_check_in(Worker *worker);
 
-/* The result depends on the order of workgroups. If other threads are running, this does not return. */
+/* Says that the result depends on the order of workgroups, so that no other thread may start. If one has,
+ * this does not return, and the dispatch starts again on one thread. */
 void team_keep_order(Worker *worker);
+
+/* A pointer is about to write bytes whose readers nobody has recorded. The dispatch is undone, for the caller
+ * to make again. */
+_Noreturn void team_stray(Worker *worker);
 
 /* entry.c: makes a workgroup's waves and memory; and puts them in the state in which it starts. */
 Workgroup *entry_allocate(Worker *worker);

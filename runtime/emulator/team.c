@@ -3,7 +3,10 @@
  * The calling thread starts alone, and starts the others once the dispatch has proved long enough to pay for
  * them. Each takes workgroups in rising order and records the bytes that it touches. If no thread touched
  * what another wrote, then every workgroup saw what it would have seen on one thread. Otherwise, and after
- * any fault, memory is put back as it was and the calling thread runs the whole dispatch again. */
+ * any fault, memory is put back as it was and the calling thread runs the whole dispatch again.
+ *
+ * The same records undo a dispatch in which a pointer strays, so even one thread keeps them if that can
+ * happen. */
 #include "runtime/emulator/footprint.h"
 #include "runtime/emulator/schedule.h"
 
@@ -24,7 +27,7 @@ typedef struct Team {
     _Atomic bool has_given_up;
     _Atomic uint64_t next_position;
     Footprints *footprints;
-    bool is_valid;
+    bool is_valid, has_strayed;
     Arena *result_arena;
     DispatchResult *result;
 } Team;
@@ -49,7 +52,7 @@ static void work(void *context)
     Worker *worker = context;
     Team *team = worker->team;
 
-    if (worker == &team->caller && team->planned_size > 1)
+    if (worker == &team->caller && (team->planned_size > 1 || worker->grid->may_stray))
         team->footprints = footprints_start(&worker->arena);
     if (team->footprints)
         worker->touched = footprint_start(&worker->arena, team->footprints);
@@ -88,7 +91,7 @@ void team_check_in(Worker *worker)
 
     if (atomic_load_explicit(&team->has_given_up, memory_order_relaxed))
         escape_leave(&worker->escape, OUTCOME_BAD_INPUT);
-    if (worker->touched && !team->has_started && worker->work >= WORK_BEFORE_THREADS &&
+    if (!team->has_started && team->planned_size > 1 && worker->work >= WORK_BEFORE_THREADS &&
         atomic_load(&team->next_position) < worker->grid->group_count)
         start_threads(team);
 }
@@ -97,7 +100,17 @@ void team_keep_order(Worker *worker)
 {
     if (worker->team->has_started)
         escape_leave(&worker->escape, OUTCOME_BAD_INPUT);
-    worker->touched = NULL;
+    worker->team->planned_size = 1;
+    if (!worker->grid->may_stray)
+        worker->touched = NULL;
+}
+
+/* On threads, the address may come from a value that one thread would not have seen. */
+void team_stray(Worker *worker)
+{
+    team_keep_order(worker);
+    worker->team->has_strayed = true;
+    escape_leave(&worker->escape, OUTCOME_BAD_INPUT);
 }
 
 bool team_take_batch(Worker *worker)
@@ -139,7 +152,7 @@ static void collect(void *context)
         NOTIFY(team->caller.grid->observers, finish, team->workers[i], team->result_arena, team->result);
 }
 
-/* Returns false if it came to nothing, and memory is as it was. */
+/* Returns false if the threads could not give the result of one. Memory is then as it was. */
 static bool attempt(Arena *arena, const Grid *grid, unsigned threads, DispatchResult *result)
 {
     Team team = {.workers = {&team.caller},
@@ -153,7 +166,8 @@ static bool attempt(Arena *arena, const Grid *grid, unsigned threads, DispatchRe
     run_worker(&team.caller);
     for (unsigned i = 1; i < team.size; i++)
         pthread_join(team.threads[i], NULL);
-    team.is_valid = !team.has_started;
+    team.is_valid = !team.has_started && !team.has_strayed;
+    result->has_strayed = team.has_strayed;
     if (team.has_started && !atomic_load(&team.has_given_up))
         escape_run(&team.caller.escape, validate, &team);
 
@@ -169,7 +183,7 @@ static bool attempt(Arena *arena, const Grid *grid, unsigned threads, DispatchRe
         arena_release(&team.workers[team.size]->arena);
     if (outcome != OUTCOME_FINISHED)
         escape_leave(arena->escape, outcome);
-    return team.is_valid;
+    return team.is_valid || team.has_strayed;
 }
 
 void team_run(Arena *arena, const Grid *grid, DispatchResult *result)

@@ -22,12 +22,14 @@ struct Grid {
     uint32_t resident_limit; /* how many of these workgroups a GPU holds at once */
     uint64_t group_count;
     ObserverSet observers; /* those that are on */
+    bool may_stray;        /* a pointer may write outside the writable bindings; see Dispatch.bound */
 };
 
 /* The offsets of an allocation between which the dispatch may write. */
 typedef struct WritableSpan {
     const Allocation *allocation;
     uint32_t start, end;
+    bool has_inputs; /* the allocation also has bindings that are not writable, perhaps within the span */
 } WritableSpan;
 
 enum { CACHED_SPANS = 32 };
@@ -44,11 +46,10 @@ struct Worker {
     VECTOR(Workgroup *) resident;    /* oldest first */
     VECTOR(Workgroup *) idle;        /* ended, and kept for their memory */
     const Workgroup *latest;         /* the one that ran last */
-    struct ThreadFootprint *touched; /* while other threads may run too */
+    struct ThreadFootprint *touched; /* while the dispatch may have to be undone */
     IntegerMap checked_passages;
     void *texture_memo;
     WritableSpan spans[CACHED_SPANS];
-    bool writes_anywhere; /* a pointer has written outside the spans, so they no longer count */
     void *observations[MAX_OBSERVERS];
 };
 

@@ -13,7 +13,7 @@
 
 enum { ON_EMULATOR = -1 };
 
-typedef enum TrialBuild { BUILD_ONLY, BUILD_SANITIZED, BUILD_OPTIMIZED, BUILD_DISTRUSTING } TrialBuild;
+typedef enum TrialBuild { BUILD_ONLY, BUILD_SANITIZED, BUILD_OPTIMIZED } TrialBuild;
 
 typedef struct Trial {
     const AmberScript *script;
@@ -49,8 +49,6 @@ static void fail(Trial *trial, wavecc_status status, Location location, const ch
     if (trial->build == BUILD_OPTIMIZED || (trial->build == BUILD_SANITIZED && status == WAVECC_CHECK_FAILED))
         text_format(failures, " (in the %s build)",
                     trial->build == BUILD_SANITIZED ? "sanitized" : "optimized");
-    if (trial->build == BUILD_DISTRUSTING)
-        text_append(failures, " (in a build that keeps readonly loads in their place)");
     text_append_character(failures, '\n');
     trial->outcome->status = MAX(trial->outcome->status, status);
     trial->failed = true;
@@ -112,7 +110,7 @@ static wavecc_result *compile_shader(Trial *trial, const AmberShader *shader, co
         host->note_dependency(host->context, wavecc_result_dependency(result, i));
     text_append(&trial->outcome->log, wavecc_result_trace(result));
     /* The sanitized build has given the warnings already. */
-    if (status != WAVECC_OK || trial->build < BUILD_OPTIMIZED)
+    if (status != WAVECC_OK || trial->build != BUILD_OPTIMIZED)
         text_append(&trial->outcome->log, wavecc_result_log(result, trial->settings->colour));
     while ((first = wavecc_result_diagnostic(result, index++)) && first->severity != WAVECC_ERROR)
         continue;
@@ -128,7 +126,7 @@ static void warn_of_partial_subgroups(Trial *trial, const AmberPipeline *pipelin
 {
     Place place = sources_place(trial->sources, pipeline->location);
 
-    if (!trial->settings->compile.hide_warnings && trial->build < BUILD_OPTIMIZED)
+    if (!trial->settings->compile.hide_warnings && trial->build != BUILD_OPTIMIZED)
         text_format(&trial->outcome->log,
                     "%s:%u:%u: warning: FULLY_POPULATED needs a local_size_x that is a multiple of %u\n",
                     place.file, place.line, place.column, wave_size);
@@ -506,65 +504,6 @@ static void try_each_build(const Trial *blank)
     run_trial(&trial);
 }
 
-static bool binds_a_buffer_twice(const AmberScript *script)
-{
-    for (uint32_t i = 0; i < script->pipelines.count; i++) {
-        const AmberPipeline *pipeline = script->pipelines.items[i];
-        const AmberBinding *first = pipeline->bindings.items;
-
-        for (uint32_t later = 1; later < pipeline->bindings.count; later++)
-            for (uint32_t earlier = 0; earlier < later; earlier++)
-                if (first[later].buffer && first[later].buffer == first[earlier].buffer)
-                    return true;
-    }
-    return false;
-}
-
-/* Where the compiler has reused a `readonly` load or moved it before a store, the code looks like work in
- * place, and the emulator cannot tell that the value is stale. It can in a build that does neither. */
-static void try_distrusting_readonly(const Trial *blank)
-{
-    AmberSettings settings = *blank->settings;
-    Trial trial = *blank;
-    Text printed = trial.outcome->printed;
-
-    settings.compile.distrusts_readonly = true;
-    settings.compile.sanitizers = settings.launch.sanitizers = 0;
-    trial.settings = &settings;
-    trial.build = BUILD_DISTRUSTING;
-    trial.outcome->printed = (Text){.arena = printed.arena};
-    run_trial(&trial);
-    trial.outcome->printed = printed;
-}
-
-/* The other builds may then load more than the shader does, as when a load leaves its condition. */
-static bool keeps_readonly(const Trial *blank)
-{
-    Text empty = {.arena = blank->arena};
-    AmberOutcome unseen = {WAVECC_OK, empty, empty, empty};
-    AmberSettings settings = *blank->settings;
-    Trial trial = *blank;
-
-    settings.suppressions = NULL;
-    trial.settings = &settings;
-    trial.outcome = &unseen;
-    try_distrusting_readonly(&trial);
-    return unseen.status == WAVECC_OK;
-}
-
-static void try_on_emulator(const Trial *blank)
-{
-    AmberSettings settings = *blank->settings;
-    Trial trial = *blank;
-    bool may_work_in_place = binds_a_buffer_twice(blank->script);
-
-    settings.launch.trusts_readonly = may_work_in_place && keeps_readonly(blank);
-    trial.settings = &settings;
-    try_each_build(&trial);
-    if (trial.outcome->status == WAVECC_OK && may_work_in_place && !settings.launch.trusts_readonly)
-        try_distrusting_readonly(blank);
-}
-
 void amber_execute(const AmberScript *script, const Sources *sources, const AmberSettings *settings,
                    AmberOutcome *outcome)
 {
@@ -572,7 +511,7 @@ void amber_execute(const AmberScript *script, const Sources *sources, const Ambe
     Trial blank = {script, sources, settings, outcome, &arena, &scratch, .stage = ON_EMULATOR};
 
     if (check_script(&blank) && (!settings->interpret || try_each_pass(&blank)))
-        try_on_emulator(&blank);
+        try_each_build(&blank);
     arena_release(&arena);
     arena_release(&scratch);
 }

@@ -92,21 +92,22 @@ static bool is_constant(const Grid *grid, const Allocation *allocation)
 static WritableSpan find_writable_span(const Worker *worker, const Allocation *allocation)
 {
     const Dispatch *dispatch = worker->grid->dispatch;
-    WritableSpan span = {allocation, UINT32_MAX, 0};
+    WritableSpan span = {allocation, UINT32_MAX, .end = 0};
     bool is_known = is_constant(worker->grid, allocation);
 
-    for (size_t i = 0; i < dispatch->bound_count && !worker->writes_anywhere; i++) {
+    for (size_t i = 0; i < dispatch->bound_count && !dispatch->writes_anywhere; i++) {
         const BoundRange *range = &dispatch->bound[i];
 
         if (!allocation_holds(allocation, range->address, range->size))
             continue;
         is_known = true;
+        span.has_inputs |= !range->is_writable;
         if (range->is_writable) {
             span.start = MIN(span.start, (uint32_t)(range->address - allocation->address));
             span.end = MAX(span.end, (uint32_t)(range->address - allocation->address + range->size));
         }
     }
-    return is_known ? span : (WritableSpan){allocation, 0, (uint32_t)allocation->size};
+    return is_known ? span : (WritableSpan){allocation, .end = (uint32_t)allocation->size};
 }
 
 static const WritableSpan *writable_span(const Wave *wave, const Allocation *allocation)
@@ -128,9 +129,21 @@ static bool is_coherent(const Wave *wave, const Instruction *instruction)
     return instruction->memory.hint & CACHE_GLC;
 }
 
+/* Whether the compiler may have moved or reused a load through a READ_ONLY_VIEW. It does not for a coherent
+ * image. A sample is left out, since its filter reads neighbours whose weights the hardware would round to 0.
+ */
+static bool relies_on_read_only(const Wave *wave)
+{
+    const Instruction *instruction = &wave->step->instruction;
+
+    return !wave->step->is_sample &&
+           !(opcode_accesses(instruction->opcode, MEMORY_FORMAT) && is_coherent(wave, instruction));
+}
+
 static AccessClass classify_global(Wave *wave, const MemoryAccess *access, bool is_view)
 {
     const WritableSpan *span = writable_span(wave, access->allocation);
+    uint32_t end = access->highest + access->size;
 
     if (access->kind != ACCESS_LOAD) {
         if (is_view || is_constant(wave->grid, access->allocation))
@@ -138,18 +151,17 @@ static AccessClass classify_global(Wave *wave, const MemoryAccess *access, bool 
                        "the %s goes to the read-only %s", access_kind_name(access->kind),
                        access->allocation->name);
 
-        /* No thread has a record of who read these bytes. */
-        if (access->lowest < span->start || access->highest + access->size > span->end) {
-            team_keep_order(wave->worker);
-            wave->worker->writes_anywhere = true;
-            memset(wave->worker->spans, 0, sizeof wave->worker->spans);
-        }
+        /* Any other write is through a descriptor, which keeps it within a writable binding. */
+        if (wave->grid->may_stray && (span->has_inputs || access->lowest < span->start || end > span->end) &&
+            writes_through_pointer(wave->step->instruction.opcode))
+            team_stray(wave->worker);
         return ACCESS_WRITES_OUTPUT;
     }
-    if (access->lowest >= span->end || access->highest + access->size <= span->start ||
-        (is_view && wave->grid->dispatch->trusts_readonly))
+    if (access->lowest >= span->end || end <= span->start)
         return ACCESS_OF_INPUT;
-    return is_view || wave->step->unit == UNIT_SCALAR_MEMORY ? ACCESS_READS_CACHED : ACCESS_READS_OUTPUT;
+    if (is_view && relies_on_read_only(wave))
+        return wave->grid->dispatch->trusts_readonly ? ACCESS_OF_INPUT : ACCESS_READS_CACHED;
+    return wave->step->unit == UNIT_SCALAR_MEMORY ? ACCESS_READS_CACHED : ACCESS_READS_OUTPUT;
 }
 
 /* Notes what the order of workgroups needs to know of an access to global memory. */
@@ -342,7 +354,7 @@ uint8_t *wave_access_row(Wave *wave, const RowOfAccesses *row, uint32_t size, Ac
     uint64_t address = row->address;
     const Allocation *allocation = allocation_near(wave, &address);
 
-    if (!allocation || address != row->address || !allocation_holds(allocation, address, row->reach))
+    if (!allocation || !allocation_holds(allocation, address, row->reach))
         return NULL;
 
     const WritableSpan *span = writable_span(wave, allocation);
@@ -357,7 +369,7 @@ uint8_t *wave_access_row(Wave *wave, const RowOfAccesses *row, uint32_t size, Ac
             memcpy(access.offsets + first, row->offsets, ROW_LANES * sizeof *row->offsets);
         access_measure(wave, &access, access.offsets, start);
         access.allocation = allocation;
-        enter_allocation(wave, &access, allocation->address + access.lowest, false);
+        enter_allocation(wave, &access, allocation->address + access.lowest, address != row->address);
         observe(wave, &access);
     }
     return allocation->bytes + start;

@@ -181,3 +181,44 @@ Test(api, a_run_reports_faults_and_prints)
     wavecc_report_free(report);
     cr_assert_eq(wavecc_run((wavecc_bytes){"junk", 4}, NULL, &report), WAVECC_BAD_INPUT);
 }
+
+static bool give_body(void *context, const char *name, const char *includer, bool angled,
+                      wavecc_source *found)
+{
+    (void)includer, (void)angled;
+    *found = (wavecc_source){name, context, strlen(context)};
+    return true;
+}
+
+/* The second build must not need the include callback or the options' strings, which may be gone. */
+Test(api, a_run_with_its_result_finds_a_readonly_load_that_was_reused)
+{
+    char body[] = "uint old = a[i]; b[i] = 7; b[i] = old + a[i + STEP];", step[] = "0";
+    uint32_t words[8] = {1, 2, 3, 4, 10, 20, 30, 40};
+    wavecc_binding both[] = {{.binding = 0, .data = words, sizeof words},
+                             {.binding = 1, .data = words, sizeof words}};
+    wavecc_macro macro = {"STEP", step};
+    wavecc_options options = {
+        .macros = &macro, .macro_count = 1, .include = give_body, .include_context = body};
+    const char *text = "#version 450\n#extension GL_GOOGLE_include_directive : require\n"
+                       "layout(local_size_x = 4) in;\nlayout(binding = 0) buffer B { uint b[]; };\n"
+                       "layout(binding = 1) readonly buffer A { uint a[]; };\n"
+                       "void main() { uint i = gl_LocalInvocationIndex;\n#include \"body\"\n}";
+
+    step[0] = '4';
+    cr_assert_eq(compile(text, options), WAVECC_OK);
+    step[0] = '0';
+    cr_assert_eq(run(both, 2, (wavecc_dispatch){.result = result}), WAVECC_OK);
+    cr_assert_arr_eq(words, ((uint32_t[]){11, 22, 33, 44}), 4 * sizeof *words);
+
+    cr_assert_eq(compile(text, options), WAVECC_OK);
+    body[0] = step[0] = '?';
+    cr_assert_eq(run(both, 2, (wavecc_dispatch){.result = result}), WAVECC_CHECK_FAILED);
+    cr_assert_not_null(strstr(wavecc_report_log(report), "which this dispatch has written"));
+    cr_assert_eq(words[0], 11);
+
+    wavecc_report_free(report);
+    cr_assert_eq(wavecc_run((wavecc_bytes){"junk", 4},
+                            &(wavecc_dispatch){sizeof(wavecc_dispatch), .result = result}, &report),
+                 WAVECC_BAD_USAGE);
+}

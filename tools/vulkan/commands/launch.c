@@ -18,7 +18,6 @@ typedef struct Launcher {
     const RecordedDispatch *dispatch;
     const char *name; /* of the dispatch, in findings */
     wavecc_launch launch;
-    AddressRanges unreadable; /* as in the launch */
     BoundDescriptors bound;
 
     wavecc_report *report;
@@ -77,19 +76,14 @@ static void report_misuse(Launcher *launcher, const char *message)
 
 /* Launching */
 
-static void dispatch_build(Launcher *launcher, const wavecc_module *module, const wavecc_launch *launch)
-{
-    wavecc_report_free(launcher->report);
-    if (wavecc_device_dispatch(launcher->execution->device->emulator, module, launch, &launcher->report) ==
-        WAVECC_OUT_OF_MEMORY)
-        escape_leave(launcher->arena->escape, OUTCOME_OUT_OF_MEMORY);
-}
-
 static void run_build(Launcher *launcher, const wavecc_module *module)
 {
     const wavecc_finding *finding = NULL;
 
-    dispatch_build(launcher, module, &launcher->launch);
+    wavecc_report_free(launcher->report);
+    if (wavecc_device_dispatch(launcher->execution->device->emulator, module, &launcher->launch,
+                               &launcher->report) == WAVECC_OUT_OF_MEMORY)
+        escape_leave(launcher->arena->escape, OUTCOME_OUT_OF_MEMORY);
     if (wavecc_report_error(launcher->report))
         report_misuse(launcher, wavecc_report_error(launcher->report));
     for (size_t i = 0; (finding = wavecc_report_finding(launcher->report, i)); i++)
@@ -155,7 +149,6 @@ static void list_hidden_bytes(Launcher *launcher)
     AddressRanges reads = pending_ranges(launcher->arena, &launcher->execution->pending, USE_SHADER_READ);
     AddressRanges writes = pending_ranges(launcher->arena, &launcher->execution->pending, USE_SHADER_WRITE);
 
-    launcher->unreadable = reads;
     launcher->launch.unreadable = arena_copy(launcher->arena, reads.items, reads.count * sizeof *reads.items);
     launcher->launch.unreadable_count = reads.count;
     launcher->launch.unwritable =
@@ -163,97 +156,14 @@ static void list_hidden_bytes(Launcher *launcher)
     launcher->launch.unwritable_count = writes.count;
 }
 
-static bool binds_hidden_bytes(const Launcher *launcher)
+/* Once this build has been checked for missing barriers, the shipped one would only repeat its findings. */
+static void run_sanitized_build(Launcher *launcher)
 {
-    AddressRanges hidden = launcher->unreadable;
-
-    for (size_t i = 0; hidden.count && i < launcher->launch.descriptor_count; i++) {
-        const wavecc_descriptor *descriptor = &launcher->launch.descriptors[i];
-
-        if (descriptor->memory &&
-            ranges_overlap(hidden.items, hidden.count,
-                           (AddressRange){wavecc_memory_address(descriptor->memory) + descriptor->offset,
-                                          descriptor->range}))
-            return true;
-    }
-    return false;
-}
-
-static bool is_bound_as(const Launcher *launcher, const wavecc_descriptor *descriptor, bool read_only)
-{
-    const wavecc_interface *interface = wavecc_module_interface(launcher->dispatch->pipeline->shipped);
-
-    for (size_t i = 0; descriptor->memory && !descriptor->image && i < interface->resource_count; i++) {
-        const wavecc_resource *resource = interface->resources[i];
-
-        if (resource->set == descriptor->set && resource->binding == descriptor->binding && resource->used &&
-            resource->read_only == read_only)
-            return true;
-    }
-    return false;
-}
-
-static bool works_in_place(const Launcher *launcher)
-{
-    const wavecc_descriptor *first = launcher->launch.descriptors;
-    const wavecc_descriptor *end = first + launcher->launch.descriptor_count;
-
-    for (const wavecc_descriptor *output = first; output < end; output++) {
-        if (!is_bound_as(launcher, output, false))
-            continue;
-        for (const wavecc_descriptor *input = first; input < end; input++)
-            if (input->memory == output->memory && input->offset < output->offset + output->range &&
-                output->offset < input->offset + input->range && is_bound_as(launcher, input, true))
-                return true;
-    }
-    return false;
-}
-
-static bool is_stale_read(const wavecc_finding *finding)
-{
-    return strcmp(finding->kind, "readonly") == 0 || strcmp(finding->kind, "scalar-cache") == 0;
-}
-
-/* This build may use bindings whose loads the optimizer dropped. Those get null descriptors. */
-static void try_unoptimized_build(Launcher *launcher, const wavecc_module *module)
-{
-    const wavecc_interface *interface = wavecc_module_interface(module);
-    const wavecc_finding *finding = NULL;
-    wavecc_launch launch = launcher->launch;
-    VECTOR(wavecc_descriptor) descriptors = {0};
-
-    for (size_t i = 0; i < interface->resource_count; i++)
-        VECTOR_PUSH(launcher->arena, &descriptors,
-                    (wavecc_descriptor){sizeof(wavecc_descriptor), interface->resources[i]->set,
-                                        interface->resources[i]->binding, .is_null = true});
-    for (size_t i = 0; i < launch.descriptor_count; i++)
-        VECTOR_PUSH(launcher->arena, &descriptors, launch.descriptors[i]);
-    launch.descriptors = descriptors.items;
-    launch.descriptor_count = descriptors.count;
-    dispatch_build(launcher, module, &launch);
-    for (size_t i = 0; (finding = wavecc_report_finding(launcher->report, i)); i++)
-        if (is_missing_barrier(finding) || is_stale_read(finding))
-            pass_on(launcher, finding);
-}
-
-/* Optimized code loads bytes that the shader does not: it lifts a load out of its condition, and merges loads
- * across a gap. It also reuses `readonly` loads, which hides a stale value. So where a binding has bytes that
- * it must not read, or that another one writes, a build that is not optimized is judged in its place. The
- * sanitizers' build is one. */
-static void run_trial(Launcher *launcher)
-{
-    VkPipeline pipeline = launcher->dispatch->pipeline;
-
     launcher->launch.is_trial = true;
-    if (pipeline->sanitized)
-        run_build(launcher, pipeline->sanitized);
-    else if ((binds_hidden_bytes(launcher) || works_in_place(launcher)) && pipeline_unoptimized(pipeline))
-        try_unoptimized_build(launcher, pipeline_unoptimized(pipeline));
-    if (wavecc_report_completed(launcher->report)) {
-        launcher->launch.unreadable_count = launcher->launch.unwritable_count = 0;
-        launcher->launch.trusts_readonly = true;
-    }
+    run_build(launcher, launcher->dispatch->pipeline->sanitized);
     launcher->launch.is_trial = false;
+    if (wavecc_report_completed(launcher->report))
+        launcher->launch.unreadable_count = launcher->launch.unwritable_count = 0;
 }
 
 static const char *spell_costs(Arena *arena, const wavecc_profile *profile)
@@ -313,7 +223,8 @@ static void launch(void *context)
     launcher->execution->ticks += (uint64_t)groups[0] * groups[1] * groups[2];
     check_push_constants(launcher);
     list_hidden_bytes(launcher);
-    run_trial(launcher);
+    if (launcher->dispatch->pipeline->sanitized)
+        run_sanitized_build(launcher);
     run_shipped_build(launcher);
 }
 

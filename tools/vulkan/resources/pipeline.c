@@ -35,7 +35,7 @@ static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
 static void take_constants(Build *build, const VkSpecializationInfo *given)
 {
     wavecc_specialization *constants =
-        ARENA_ARRAY(&build->pipeline->arena, wavecc_specialization, given->mapEntryCount);
+        ARENA_ARRAY(&build->arena, wavecc_specialization, given->mapEntryCount);
 
     for (uint32_t i = 0; i < given->mapEntryCount; i++) {
         VkSpecializationMapEntry entry = given->pMapEntries[i];
@@ -82,7 +82,7 @@ static void choose_options(Build *build)
     build->options = (wavecc_options){
         .size = sizeof build->options,
         .language = WAVECC_LANGUAGE_SPIRV,
-        .entry = string_copy(&build->pipeline->arena, string_from(stage->pName)),
+        .entry = stage->pName,
         .target = gpu->target.name,
         .wave_size = required ? required->requiredSubgroupSize : gpu->settings.subgroup_size,
         .unoptimized = gpu->settings.unoptimized,
@@ -106,7 +106,7 @@ static void take_source(Build *build)
              hash_bytes(0, module->code, module->size));
     build->source =
         (wavecc_source){name ? name : string_format(arena, "shader-%.8s", build->pipeline->module_hash),
-                        arena_copy(arena, module->code, module->size), module->size};
+                        (const char *)module->code, module->size};
 }
 
 /* Programs give constants that the module lacks, and in any order. Those make no other pipeline, so the
@@ -218,8 +218,6 @@ static void compile(void *context)
 
     choose_options(build);
     take_source(build);
-    pipeline->source = build->source;
-    pipeline->options = build->options;
     wavecc_compile(&build->source, &build->options, &build->shipped);
 
     wavecc_status status = load(build, build->shipped, &pipeline->shipped);
@@ -247,7 +245,6 @@ static void destroy_pipeline(VkDevice device UNUSED, VkPipeline pipeline, ALLOCA
         return;
     wavecc_module_free(pipeline->shipped);
     wavecc_module_free(pipeline->sanitized);
-    wavecc_module_free(pipeline->unoptimized);
     arena_release(&pipeline->arena);
     free(pipeline->listing);
     free(pipeline);
@@ -303,19 +300,6 @@ static VkResult create_pipelines(VkDevice device, VkPipelineCache cache UNUSED, 
             break;
     }
     return worst;
-}
-
-const wavecc_module *pipeline_unoptimized(VkPipeline pipeline)
-{
-    if (!pipeline->options.unoptimized) {
-        wavecc_result *result = NULL;
-
-        pipeline->options.unoptimized = true;
-        if (wavecc_compile(&pipeline->source, &pipeline->options, &result) == WAVECC_OK)
-            wavecc_module_load_result(result, pipeline->source.name, &pipeline->unoptimized);
-        wavecc_result_free(result);
-    }
-    return wavecc_module_interface(pipeline->unoptimized) ? pipeline->unoptimized : NULL;
 }
 
 const char *pipeline_name(VkDevice device, VkPipeline pipeline)

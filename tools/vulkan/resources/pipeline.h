@@ -15,17 +15,8 @@ struct VkPipeline_T {
     wavecc_module *shipped, *sanitized;
     wavecc_statistics statistics;
     char *listing; /* if the program asked to capture it */
-
-    /* For pipeline_unoptimized. The arena holds what the source and the options point to. */
-    Arena arena;
-    wavecc_source source;
-    wavecc_options options;
-    wavecc_module *unoptimized;
+    Arena arena;   /* holds the module's name */
 };
-
-/* A build that accesses just the bytes that the shader does, compiled when it is first wanted. NULL if that
- * fails, or if the shipped build is one. Only the device's worker thread may call this. */
-const wavecc_module *pipeline_unoptimized(VkPipeline pipeline);
 
 /* What findings call it: the program's name for the pipeline, or else that of its module. */
 const char *pipeline_name(VkDevice device, VkPipeline pipeline);
