@@ -1,6 +1,6 @@
 // Races, and their corrected twins.
 // RUN: for target in -mcpu=gfx1200 -mcpu=gfx1250 '-mcpu=gfx1100 -mwavefrontsize64'; do \
-// RUN:     planted-faults %s 15 --sanitize=race $target | FileCheck %s --implicit-check-not=error:; done
+// RUN:     planted-faults %s 16 --sanitize=race $target | FileCheck %s --implicit-check-not=error:; done
 #version 450
 #extension GL_KHR_shader_subgroup_basic : require
 #extension GL_KHR_memory_scope_semantics : require
@@ -10,6 +10,7 @@ layout(binding = 0) coherent buffer Data { uint counter; uint data[]; };
 layout(binding = 1) buffer Result { uint result[]; };
 shared uint tile[128];
 shared uint total;
+shared double wide;
 shared uint8_t bytes[128];
 
 void main()
@@ -147,5 +148,10 @@ void main()
         subgroupBarrier();
         if (lane == 0) total = 1;
     }
+#elif CASE == 16
+    // The doubles differ only in their upper dwords, so this is no race of equal values.
+    // CHECK-LABEL: case 16
+    // CHECK: :[[@LINE+1]]:{{.*}} error: {{.*}} this store with a store by another lane of the wave [race]
+    if (lane <= FAULT) wide = double(lane + 1);
 #endif
 }

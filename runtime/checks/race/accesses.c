@@ -80,14 +80,15 @@ static bool is_reported(const RacePair *pair, ReportKind kind, bool will_be)
     return was;
 }
 
-/* The bytes that a lane is about to store. */
+/* One of the bytes that a lane is about to store. */
 static uint8_t stored_byte(const Wave *wave, const MemoryAccess *access, unsigned lane, uint32_t byte)
 {
     byte += opcode_accesses(wave->step->instruction.opcode, MEMORY_HIGH_HALF) ? 2 : 0;
     return (uint8_t)(wave_row(wave, access->data + byte / 4)[lane] >> 8 * (byte % 4));
 }
 
-/* The lane that made the earlier access, if it is part of this very one and so has not reached memory. */
+/* Whether the earlier access is another lane's part of this same instruction, and so has not reached memory
+ * yet. `*lane` gets that lane. */
 static bool is_simultaneous(const RacePair *pair, const MemoryAccess *access, uint32_t offset, unsigned *lane)
 {
     *lane = invocation_of(pair->earlier) % pair->wave->size;
@@ -101,7 +102,14 @@ static bool stores_same_value(const RacePair *pair, const MemoryAccess *access, 
     const Wave *wave = pair->wave;
     unsigned lane = invocation_of(pair->later) % wave->size, other;
     bool is_together = is_simultaneous(pair, access, offset, &other);
+    bool is_same_site = site_of(pair->races, pair->earlier) == site_of(pair->races, pair->later);
 
+    /* Two stores by one instruction are compared whole, or doubles that share a dword would count as equal.
+     */
+    if (is_same_site && (!is_together || access->offsets[other] == access->offsets[lane])) {
+        offset = access->offsets[lane];
+        size = access->size;
+    }
     for (uint32_t at = offset; at < offset + size; at++)
         if (stored_byte(wave, access, lane, at - access->offsets[lane]) !=
             (is_together ? stored_byte(wave, access, other, at - access->offsets[other]) : access->bytes[at]))
@@ -120,7 +128,7 @@ static bool have_same_texel(const RacePair *pair, unsigned other)
     return true;
 }
 
-/* The wave's next instruction finds the texels written. */
+/* Runs before the wave's next instruction, when the texture unit has written the texels. */
 static void report_texel_races(Wave *wave, const Step *step)
 {
     RaceMemory *memory = races_of(wave->group)->memory;
@@ -152,8 +160,8 @@ static void await_texel(const RacePair *pair, const MemoryAccess *access, NamedB
     observer_watch(&wave->watchers, OBSERVER_RACE, true);
 }
 
-/* For a pair that the quick test does not clear, at a granule. Returns whether it may be a race of equal
- * values. */
+/* Judges two accesses to a granule that rough_distance could not show to be ordered, and reports a race.
+ * Returns whether they may be stores of equal values. */
 __attribute__((noinline)) static bool examine(const Probe *probe, unsigned lane, Stamp earlier,
                                               uint32_t offset, uint32_t size)
 {
@@ -237,7 +245,8 @@ typedef struct QuickTest {
     uint32_t wave_size;
 } QuickTest;
 
-/* How hard it is to order an earlier access before `stamp`, as the scope that holds both. */
+/* The scope at which synchronization would have to order an earlier access before `stamp`. It is
+ * ORDER_INVOCATION, which is 0, if the two are known to be ordered already. */
 static inline unsigned rough_distance(QuickTest test, Stamp earlier, Stamp stamp)
 {
     if (earlier < test.ordered)
@@ -280,8 +289,8 @@ touch_in_role(const Probe *probe, RaceRole role, RacePage *page, LaneSet lanes, 
             if (rough_distance(test, atomics[i], stamp))
                 examine(probe, (unsigned)lane, atomics[i], offset, 1U << shift);
 
-        /* A store of the same value must not hide the earlier one from a store of another, so that stays
-         * among the reads. */
+        /* After two stores of one value, a store of another value must still meet the first. So the first is
+         * kept among the reads. */
         if (writes && rough_distance(test, writes[granule], stamp) &&
             examine(probe, (unsigned)lane, writes[granule], offset, 1U << shift)) {
             stamps_of(arena, page, ROLE_READ)[2 * granule + 1] = writes[granule];
@@ -409,7 +418,8 @@ static void make_room_to_defer(Wave *wave, Races *races)
     memory->deferred = larger;
 }
 
-/* Returns those of the rivals that have come near the access. If there are none, it has been put on the list.
+/* Returns the roles among `rivals` that have touched the access's zones since the last barrier. If there are
+ * none, the access is put on the deferred list, and needs no comparison.
  */
 static inline unsigned defer(Wave *wave, const MemoryAccess *access, LaneSet lanes, unsigned order,
                              unsigned rivals)
