@@ -109,7 +109,7 @@ static void check_products(Wave *wave, const Step *step)
     }
 }
 
-/* Closely enough to matter. */
+/* Whether a transcendental is recent enough for a hazard. */
 static bool follows_transcendental(const Hazards *hazards)
 {
     for (uint32_t age = 0; age <= TRANS_USE_REACH && hazards->valu[age]; age++)

@@ -115,7 +115,8 @@ _Noreturn static void report(Wave *wave, const MemoryAccess *access, uint32_t of
     findings_stop(wave);
 }
 
-/* In these two, the run's offsets count from the page, which is at `base`. */
+/* In the next two functions, the run's offsets count from its page, and `base` is the page's offset in the
+ * allocation. */
 
 static void read_run(Wave *wave, const MemoryAccess *access, WrittenPage *page, uint32_t base, ByteRun run,
                      uint8_t mark)
@@ -158,7 +159,8 @@ static void write_run(Wave *wave, const MemoryAccess *access, WrittenPage *page,
     }
 }
 
-/* Scattered stores are common, and rarely go near a cached load. Returns the lanes that need a closer look.
+/* Marks the bytes of a scattered store in the pages that no cached load has read, which is the usual case.
+ * Returns the other lanes, for write_run.
  */
 ALWAYS_INLINE LaneSet mark_lanes(Wave *wave, const MemoryAccess *access, uint8_t mark, uint32_t size)
 {

@@ -74,7 +74,8 @@ static bool waits_for_sources(const Instruction *instruction)
     return instruction->opcode == S_WAIT_ALU && !(instruction->immediate & WAIT_ALU_VM_VSRC);
 }
 
-/* Whether the rest of the block waits for an LDS access. A read of its result does, or is reported. */
+/* Whether the rest of the block waits for an LDS access. A read of its result counts, since a missing wait
+ * before that read is reported anyway. */
 static bool is_awaited(const Step *access, const Step *end)
 {
     bool has_result = access->register_count > access->read_count;
@@ -111,7 +112,7 @@ static bool is_watched(const Step *step)
     return !step || has_lane(step->watchers, OBSERVER_VISIBILITY);
 }
 
-/* Other accesses need a look only while there is something that they could meet. */
+/* Accesses of unwatched steps are checked only while the log has an access that they could conflict with. */
 static void choose_accesses(Workgroup *group)
 {
     const BarrierLog *log = group_log(group);

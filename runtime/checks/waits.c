@@ -55,8 +55,8 @@ size_t waits_settle(Waits *waits)
 
 /* Issuing and retiring */
 
-/* Leaves the latest `left` on a counter. An instruction that has finished has had its address translated, and
- * so have those before it. */
+/* Takes all but the latest `left` instructions off a counter. A finished instruction has had its address
+ * translated, and so have those before it, so they leave xcnt too. */
 static void retire(Waits *waits, Counter counter, uint32_t left)
 {
     uint64_t cleared = 0;
@@ -87,7 +87,7 @@ static void issue(Wave *wave, const Step *step)
     waits->unfinished[waits->count++] = (UnfinishedStep){step, counters_of(step)};
 }
 
-/* The counter that is one with this before gfx12. */
+/* Before gfx12, two of these counters share one hardware counter. Returns the other, or `counter` itself. */
 static Counter partner_of(const Wave *wave, Counter counter)
 {
     if (target_has(wave->grid->target, FEATURE_SPLIT_COUNTERS))

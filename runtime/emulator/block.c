@@ -101,8 +101,8 @@ static void notify_watchers(Wave *wave, const Action *action)
     NOTIFY(action->step->watchers & wave->grid->observers, step, wave, action->step);
 }
 
-/* Returns the step's work. That must not depend on the host, so fast actions count even where they cannot
- * run. */
+/* Lists the step's actions, and returns its work. Work decides the order of waves and must not depend on the
+ * host, so it is that of the fast actions even on a host that cannot run them. */
 static uint32_t list_step(ActionList *list, const Step *step)
 {
     uint32_t first = list->actions.count;

@@ -79,7 +79,7 @@ bool findings_is_new(Wave *wave, const Conflict *conflict)
                       hash_mix(hash_mix(places, 0), subject) + conflict->kind);
 }
 
-/* A report without a subject would only repeat one that has it. */
+/* Whether the finding is new. After one with a subject, the same fault without a subject is not. */
 static bool is_distinct(Arena *arena, IntegerMap *seen, const WorkerFinding *finding)
 {
     bool is_new = first_time(arena, seen, finding->report.identity);

@@ -84,7 +84,8 @@ void path_start(Wave *wave)
 
 /* Running a block */
 
-/* From this step on, one at a time, for the observers that watch the wave and perhaps for the PathCheck. */
+/* Runs the block from `step` on, one step at a time, and shows each to the observers that watch the wave.
+ * Unless `has_findings` is NULL, the PathCheck follows too. */
 static void run_steps(Wave *wave, const CodeBlock *block, const Action *action, const Step *step,
                       bool *has_findings)
 {

@@ -146,7 +146,7 @@ static void refuse(Step *step, ReportKind kind, const char *fault)
                    .ends_block = true};
 }
 
-/* That of its handler, unless the step already says. */
+/* The work of running the step's handler. Preparing the step may have set that already. */
 static uint16_t work_of(const DecodedKernel *code, const Step *step)
 {
     enum { WORK_OF_ATOMIC_LANE = 2 };
@@ -160,7 +160,7 @@ static uint16_t work_of(const DecodedKernel *code, const Step *step)
     return step->work ? step->work : (uint16_t)(works[step->unit] * code->wave_size / ROW_LANES);
 }
 
-/* NULL if there is such an instruction. */
+/* Returns why the bytes are no instruction, or NULL. */
 static const char *decode(DecodedKernel *code, Step *step)
 {
     const CodeObject *object = code->object;

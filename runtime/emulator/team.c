@@ -15,7 +15,7 @@
 /* A batch is large enough that neighbouring threads rarely write to one cache line. */
 enum { MAX_THREADS = 256, LARGEST_BATCH = 32 };
 
-/* This takes a few times as long as starting a thread. */
+/* This much work takes a few times as long as starting a thread. */
 enum { WORK_BEFORE_THREADS = 40000 };
 
 typedef struct Team {

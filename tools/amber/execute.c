@@ -440,7 +440,7 @@ static void run_trial(Trial *trial)
         escape_leave(trial->arena->escape, outcome);
 }
 
-/* In these three, `blank` is a trial that has not run, and each trial starts as a copy of it. */
+/* In the next three functions, `blank` is a trial that has not run, and each trial starts as a copy of it. */
 
 /* Finds the faults that running the script would not show. Returns whether there are none. */
 static bool check_script(const Trial *blank)
@@ -483,7 +483,7 @@ static bool try_each_pass(const Trial *blank)
 }
 
 /* After a finding the optimized build is not run: what it did with a race or a stray index would tell nothing
- * more. But a list of suppressions must be complete. */
+ * more. It does run when suppressions are being written, since their list must be complete. */
 static void try_each_build(const Trial *blank)
 {
     AmberSettings plain = *blank->settings;

@@ -43,7 +43,8 @@ void race_start_order(Workgroup *group)
     Arena *arena = &group->worker->arena;
     Races *races = races_of(group);
 
-    /* Only through an atomic on global memory can anything be ordered after the workgroup that was here. */
+    /* This state is reused from an earlier workgroup. Its log is kept only if it wrote an atomic to global
+     * memory, since nothing else can order a later access after its own. */
     if (races->is_log_needed)
         races->log->events = arena_copy(arena, races->events.items, races->events.count * sizeof(SyncEvent));
     else if (races->log)
@@ -249,7 +250,8 @@ void race_order_at_barrier(Workgroup *group)
     unsigned order = races->barrier_order;
     uint64_t now = ++races->history->now;
 
-    /* A plain barrier that follows another adds nothing that `ordered` does not say. */
+    /* A plain barrier with no event since the last barrier is not logged, since `ordered` records all that it
+     * does. */
     if (order != ORDER_OF_PLAIN_BARRIER ||
         (races->events.count && VECTOR_LAST(&races->events).time > races->barrier_time))
         log_event(group, (SyncEvent){now, UINT64_MAX, .place = races->barrier, .order = (uint16_t)order,
@@ -283,7 +285,7 @@ static uint64_t address_of(const Races *races, const MemoryAccess *access, uint6
     return base + access->offsets[lane];
 }
 
-/* NULL if it has no release, unless it is to be made. */
+/* The release point at an address. Unless `is_made`, it is NULL if nothing has been released there. */
 static ReleasePoint *release_point(Wave *wave, const MemoryAccess *access, uint64_t address, bool is_made)
 {
     Arena *arena = &wave->worker->arena;

@@ -61,8 +61,9 @@ static inline void forget_blame(Unset *unset)
     unset->blame = 0;
 }
 
-/* Of several unset sources, the blame goes to one in an active lane. Then an unset value comes before an
- * undefined one, and an early undefined one before a later, since the second may only be its consequence. */
+/* Reads a shadow, and notes the source that a report would blame. Among several, one in an active lane is
+ * preferred, then an unset value to an undefined one, and then the earliest undefined one, since a later one
+ * may only be its consequence. */
 static inline uint64_t read_shadow(Unset *unset, unsigned number, unsigned half)
 {
     uint64_t shadow = unset->shadows[number][half];

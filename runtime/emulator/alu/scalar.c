@@ -185,7 +185,8 @@ uint64_t scalar_logic(const Step *step, uint64_t a, uint64_t b)
     return by_table(step->logic.table, a, b);
 }
 
-/* The result goes to source 2's place first, and `keep` says whether the destination then gets the old EXEC.
+/* The result first goes to sources[2], which is EXEC or a spare scalar. The destination then gets the result
+ * too, or the old EXEC if `keep` is set.
  */
 ALWAYS_INLINE void run_logic(Wave *wave, const Action *action, unsigned width)
 {

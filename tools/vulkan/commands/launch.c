@@ -47,7 +47,8 @@ static void pass_on(Launcher *launcher, const wavecc_finding *finding)
                                            groups[0], groups[1], groups[2]));
     text_append(&text, text_terminated(&launcher->bound.names));
 
-    /* What is hidden from a shader's writes is hidden from its reads too. */
+    /* Bytes that a shader may not write yet may not be read either, so a search for reads finds the writer in
+     * both cases. */
     const Writer *writer = is_missing_barrier(finding) ? pending_find(&execution->pending, USE_SHADER_READ,
                                                                       &(AddressRange){finding->address, 1}, 1)
                                                        : NULL;
