@@ -4,7 +4,7 @@
 #include "library/anchors.h"
 
 #include "library/device/module.h"
-#include "library/recipe.h"
+#include "library/device/recipe.h"
 #include "library/result.h"
 #include "target-amdgpu/object/kernel.h"
 

@@ -4,7 +4,7 @@
 #include "abi/bundle.h"
 #include "abi/metadata.h"
 #include "abi/reflection.h"
-#include "library/recipe.h"
+#include "library/device/recipe.h"
 #include "support/bits.h"
 #include "support/map.h"
 #include "target-amdgpu/isa/target.h"

@@ -1,8 +1,8 @@
 /* A recipe is all that went into a compile: the source, the options, and the files that were included. From
  * it the shader can be compiled again later, when the caller's strings and callback may be gone and the files
  * may have changed. */
-#ifndef WAVECC_LIBRARY_RECIPE_H
-#define WAVECC_LIBRARY_RECIPE_H
+#ifndef WAVECC_LIBRARY_DEVICE_RECIPE_H
+#define WAVECC_LIBRARY_DEVICE_RECIPE_H
 
 #include "support/diagnostics.h"
 #include "wavecc.h"

@@ -1,5 +1,5 @@
 /* Keeping the inputs of a compile, and compiling them again. */
-#include "library/recipe.h"
+#include "library/device/recipe.h"
 
 #include "wavecc/module.h"
 
