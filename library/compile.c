@@ -13,6 +13,11 @@
 #include "support/growing.h"
 #include "target-amdgpu/isa/descriptors.h"
 
+/* The limits on tokens, nodes and live values each stop one kind of growth. This one stops all the others,
+ * and since a compile touches what it allocates, it bounds their time too. It leaves room under 1 GiB for the
+ * program around the compile. The largest shader of the corpus takes a thirtieth of it. */
+enum { LIMIT_MEMORY_MIB = 900 };
+
 typedef struct Compile {
     Pipeline pipeline;
     const wavecc_source *source;
@@ -355,10 +360,22 @@ static void report_bug(void *context)
     diagnose_note(&result->diagnostics, NO_LOCATION, "%s", BUG_REPORT_REQUEST);
 }
 
-/* The finished kernel stays where it was built, for a listing that may be asked for later. */
+static void report_too_large(void *context)
+{
+    const Compile *compile = context;
+
+    diagnose_error(&compile->pipeline.result->diagnostics, NO_LOCATION,
+                   "the shader is too large: compiling it passes the limit of %d MiB of memory",
+                   LIMIT_MEMORY_MIB);
+}
+
+/* The finished kernel stays where it was built, for a listing that may be asked for later. The budget ends
+ * with the job. */
 static void release_arenas(Pipeline *pipeline)
 {
+    pipeline->result->arena.budget = NULL;
     for (size_t i = 0; i < COUNT_OF(pipeline->arenas); i++) {
+        pipeline->arenas[i].budget = NULL;
         if (pipeline->result->kernel)
             pipeline->result->kernel_arenas[i] = pipeline->arenas[i];
         else
@@ -374,16 +391,20 @@ static wavecc_status run_job(void (*job)(void *compile), const wavecc_source *so
     if (!fresh)
         return WAVECC_OUT_OF_MEMORY;
 
-    const Arena empty = {.escape = &fresh->escape};
+    ArenaBudget budget = {(size_t)LIMIT_MEMORY_MIB << 20, false};
+    const Arena empty = {.escape = &fresh->escape, .budget = &budget};
     Compile compile = {.source = source, .given = options};
     compile.pipeline =
         (Pipeline){fresh, &compile.options, &compile.hooks, .arenas = {empty, empty}, .scratch = empty};
+    fresh->arena.budget = &budget;
     fresh->pass = "preprocess";
 
     Outcome outcome = escape_run(&fresh->escape, job, &compile);
     release_arenas(&compile.pipeline);
     fresh->dependencies = compile.dependencies.items;
     fresh->dependency_count = compile.dependencies.count;
+    if (budget.was_exceeded)
+        outcome = escape_run(&fresh->escape, report_too_large, &compile);
     if (outcome == OUTCOME_BUG)
         escape_run(&fresh->escape, report_bug, &compile);
     if (fresh->kernel)

@@ -8,13 +8,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define ADDRESS_SANITIZER
-#endif
-#endif
-
-#if defined(__SANITIZE_ADDRESS__) || defined(ADDRESS_SANITIZER)
+#if ARENAS_ARE_POISONED
 #include <sanitizer/asan_interface.h>
 enum { RED_ZONE = 16 };
 #else
@@ -23,7 +17,7 @@ enum { RED_ZONE = 16 };
 enum { RED_ZONE = 0 };
 #endif
 
-enum { ALIGNMENT = 8, FIRST_CHUNK_SIZE = 96 << 10, LARGEST_CHUNK_STEP = 16 << 20 };
+enum { FIRST_CHUNK_SIZE = 96 << 10, LARGEST_CHUNK_STEP = 16 << 20 };
 
 enum { PAGE_BYTES = 4096, HUGE_CHUNK_SIZE = 3 << 20 };
 
@@ -35,14 +29,16 @@ struct ArenaChunk {
 
 static size_t padded(size_t size)
 {
-    return align_up(size + RED_ZONE, ALIGNMENT);
+    return align_up(size + RED_ZONE, ARENA_ALIGNMENT);
 }
 
-static void free_chunks(ArenaChunk *chunk)
+static void free_chunks(const Arena *arena, ArenaChunk *chunk)
 {
     while (chunk) {
         ArenaChunk *next = chunk->next;
 
+        if (arena->budget)
+            arena->budget->bytes_left += chunk->size;
         free(chunk);
         chunk = next;
     }
@@ -58,7 +54,7 @@ static ArenaChunk *take_spare(Arena *arena, size_t size)
             return chunk;
         }
     }
-    free_chunks(arena->spare); /* outgrown */
+    free_chunks(arena, arena->spare); /* outgrown */
     arena->spare = NULL;
     return NULL;
 }
@@ -73,6 +69,19 @@ static void ask_for_huge_pages(ArenaChunk *chunk)
         (void)madvise(chunk->bytes + skipped, length, MADV_HUGEPAGE);
 }
 
+static void charge(const Arena *arena, size_t size)
+{
+    ArenaBudget *budget = arena->budget;
+
+    if (!budget)
+        return;
+    if (size > budget->bytes_left) {
+        budget->was_exceeded = true;
+        escape_leave(arena->escape, OUTCOME_OUT_OF_MEMORY);
+    }
+    budget->bytes_left -= size;
+}
+
 static void open_chunk(Arena *arena, size_t size)
 {
     ArenaChunk *chunk = take_spare(arena, size);
@@ -82,6 +91,7 @@ static void open_chunk(Arena *arena, size_t size)
             arena->chunks ? MIN(2 * arena->chunks->size, (size_t)LARGEST_CHUNK_STEP) : FIRST_CHUNK_SIZE;
 
         size = MAX(size, step);
+        charge(arena, size);
         chunk = malloc(sizeof *chunk + size);
         if (!chunk)
             escape_leave(arena->escape, OUTCOME_OUT_OF_MEMORY);
@@ -95,7 +105,7 @@ static void open_chunk(Arena *arena, size_t size)
     arena->limit = chunk->bytes + chunk->size;
 }
 
-void *arena_allocate(Arena *arena, size_t count, size_t item_size)
+void *arena_allocate_slowly(Arena *arena, size_t count, size_t item_size)
 {
     size_t size;
 
@@ -169,7 +179,7 @@ void arena_reset(Arena *arena)
 
 void arena_release(Arena *arena)
 {
-    free_chunks(arena->chunks);
-    free_chunks(arena->spare);
-    *arena = (Arena){.escape = arena->escape};
+    free_chunks(arena, arena->chunks);
+    free_chunks(arena, arena->spare);
+    *arena = (Arena){.escape = arena->escape, .budget = arena->budget};
 }

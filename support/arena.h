@@ -6,17 +6,35 @@
 
 #include "support/escape.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
+#if defined(__SANITIZE_ADDRESS__)
+#define ARENAS_ARE_POISONED 1
+#elif defined(__has_feature)
+#define ARENAS_ARE_POISONED __has_feature(address_sanitizer)
+#else
+#define ARENAS_ARE_POISONED 0
+#endif
+
+enum { ARENA_ALIGNMENT = 8 };
+
 typedef struct ArenaChunk ArenaChunk;
+
+/* A cap on the memory that several arenas hold together. Going over it counts as exhausted memory. */
+typedef struct ArenaBudget {
+    size_t bytes_left;
+    bool was_exceeded;
+} ArenaBudget;
 
 /* Start one with `(Arena){.escape = escape}`. */
 typedef struct Arena {
     Escape *escape;
     char *cursor, *limit;
-    ArenaChunk *chunks; /* in use, newest first */
-    ArenaChunk *spare;  /* rewound; kept because touching fresh pages costs more than a small compile */
+    ArenaChunk *chunks;  /* in use, newest first */
+    ArenaChunk *spare;   /* rewound; kept because touching fresh pages costs more than a small compile */
+    ArenaBudget *budget; /* or NULL */
 } Arena;
 
 typedef struct ArenaMark {
@@ -24,8 +42,22 @@ typedef struct ArenaMark {
     char *cursor;
 } ArenaMark;
 
+/* The general case of arena_allocate, which may open a chunk. */
+void *arena_allocate_slowly(Arena *arena, size_t count, size_t item_size);
+
 /* Room for `count` items, aligned for any scalar type of up to 8 bytes. */
-void *arena_allocate(Arena *arena, size_t count, size_t item_size);
+static inline void *arena_allocate(Arena *arena, size_t count, size_t item_size)
+{
+    char *block = arena->cursor;
+    size_t size;
+
+    if (ARENAS_ARE_POISONED || __builtin_mul_overflow(count, item_size, &size) ||
+        size >= (uintptr_t)arena->limit - (uintptr_t)block)
+        return arena_allocate_slowly(arena, count, item_size);
+    arena->cursor += (size + ARENA_ALIGNMENT - 1) & -(size_t)ARENA_ALIGNMENT;
+    return block;
+}
+
 void *arena_allocate_zeroed(Arena *arena, size_t count, size_t item_size);
 void *arena_copy(Arena *arena, const void *bytes, size_t size);
 

@@ -25,6 +25,27 @@ Test(containers, failures_unwind)
     cr_expect_str_eq(escape.message, "fault 7");
 }
 
+static void allocate_a_mebibyte(void *arena)
+{
+    (void)arena_allocate(arena, 1 << 20, 1);
+}
+
+Test(containers, arenas_share_a_budget)
+{
+    Escape escape = {0};
+    ArenaBudget budget = {3 << 19, false};
+    Arena first = {.escape = &escape, .budget = &budget}, second = first;
+
+    cr_expect_eq(escape_run(&escape, allocate_a_mebibyte, &first), OUTCOME_FINISHED);
+    cr_expect_not(budget.was_exceeded);
+    cr_expect_eq(escape_run(&escape, allocate_a_mebibyte, &second), OUTCOME_OUT_OF_MEMORY);
+    cr_expect(budget.was_exceeded);
+    arena_release(&first);
+    cr_expect_eq(escape_run(&escape, allocate_a_mebibyte, &second), OUTCOME_FINISHED);
+    arena_release(&second);
+    cr_expect_eq(budget.bytes_left, 3 << 19);
+}
+
 Test(containers, rewinding_reuses_memory)
 {
     Arena arena = {0};
