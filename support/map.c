@@ -16,21 +16,35 @@ typedef struct IntegerMapEntry {
     bool used;
 } IntegerMapEntry;
 
-uint32_t hash_string(String string)
+static uint64_t read_bytes(const char *bytes, size_t count)
 {
-    uint64_t hash = string.length, word = 0;
-    size_t at = 0;
+    uint64_t word = 0;
 
-    for (; at + sizeof word <= string.length; at += sizeof word) {
-        memcpy(&word, string.bytes + at, sizeof word);
-        hash = hash_mix(hash, word);
-    }
-    for (word = 0; at < string.length; at++)
-        word = word << 8 | (unsigned char)string.bytes[at];
-    return (uint32_t)hash_mix(hash_mix(hash, word), 0) | UINT32_C(1) << 31;
+    memcpy(&word, bytes, count);
+    return word;
 }
 
-static StringMapEntry *probe_string(const StringMap *map, String key, uint32_t hash)
+/* The last bytes are taken by reads of a fixed size, which may overlap. A loop over them would end at a
+ * different count for each name, and cost a mispredicted branch. */
+uint32_t hash_string(String string)
+{
+    const char *bytes = string.bytes;
+    size_t length = string.length;
+    uint64_t hash = length, last = 0;
+
+    for (size_t at = 0; at + 8 < length; at += 8)
+        hash = hash_mix(hash, read_bytes(bytes + at, 8));
+    if (length >= 8)
+        last = read_bytes(bytes + length - 8, 8);
+    else if (length >= 4)
+        last = read_bytes(bytes, 4) << 32 | read_bytes(bytes + length - 4, 4);
+    else if (length > 0)
+        last = read_bytes(bytes, 1) << 24 | read_bytes(bytes + length / 2, 1) << 16 |
+               read_bytes(bytes + length - 1, 1) << 8;
+    return (uint32_t)hash_mix(hash_mix(hash, last), 0) | UINT32_C(1) << 31;
+}
+
+static inline StringMapEntry *probe_string(const StringMap *map, String key, uint32_t hash)
 {
     for (uint32_t index = hash;; index++) {
         StringMapEntry *entry = &map->entries[index & (map->capacity - 1)];
@@ -45,11 +59,14 @@ void *string_map_find(const StringMap *map, String key)
     return map->count ? probe_string(map, key, hash_string(key))->value : NULL;
 }
 
-static void grow_string_map(Arena *arena, StringMap *map)
+void string_map_reserve(Arena *arena, StringMap *map, uint32_t count)
 {
     StringMap old = *map;
 
-    map->capacity = old.capacity ? 2 * old.capacity : FIRST_CAPACITY;
+    if (count <= old.capacity / 2)
+        return;
+    for (map->capacity = FIRST_CAPACITY; count > map->capacity / 2;)
+        map->capacity *= 2;
     map->entries = ARENA_ARRAY(arena, StringMapEntry, map->capacity);
     for (uint32_t index = 0; index < old.capacity; index++) {
         StringMapEntry entry = old.entries[index];
@@ -62,7 +79,7 @@ static void grow_string_map(Arena *arena, StringMap *map)
 void **string_map_slot(Arena *arena, StringMap *map, String key)
 {
     if (2 * map->count >= map->capacity)
-        grow_string_map(arena, map);
+        string_map_reserve(arena, map, map->count + 1);
 
     uint32_t hash = hash_string(key);
     StringMapEntry *entry = probe_string(map, key, hash);

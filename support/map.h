@@ -19,6 +19,9 @@ typedef struct StringMap {
     uint32_t count, capacity;
 } StringMap;
 
+/* Saves growing, when the number of keys can be guessed. */
+void string_map_reserve(Arena *arena, StringMap *map, uint32_t count);
+
 /* NULL if the key is absent. */
 void *string_map_find(const StringMap *map, String key);
 

@@ -58,6 +58,7 @@ static const Signature *choose(Checker *checker, const Name *name, const Builtin
     candidates->count = 0;
     for (const Function *own = name->symbol ? name->symbol->overloads : NULL; own; own = own->next_overload)
         VECTOR_PUSH(checker->arena, candidates, own->signature);
+    charge_overloads(checker, location, candidates->count, query->argument_count);
 
     int best = overload_choose(checker->language, candidates, query->arguments, query->argument_count);
 

@@ -6,6 +6,18 @@ void report_too_deep(Checker *checker, Location location)
     diagnose_fatal(checker->diagnostics, location, "nesting is deeper than the limit of %d", LIMIT_NESTING);
 }
 
+/* Each call or declaration of a function is compared with all its overloads, so their product needs a limit.
+ * Reaching it takes about a second. */
+void charge_overloads(Checker *checker, Location location, uint64_t count, uint32_t argument_count)
+{
+    enum { LIMIT_MILLIONS = 50 };
+
+    checker->overload_work += count * (1 + argument_count);
+    if (checker->overload_work > (uint64_t)LIMIT_MILLIONS * 1000 * 1000)
+        diagnose_fatal(checker->diagnostics, location,
+                       "choosing among overloads passes the limit of %d million comparisons", LIMIT_MILLIONS);
+}
+
 bool check_extension(Checker *checker, Location location, Extension extension, const char *feature)
 {
     return language_require(checker->language, checker->diagnostics, location, extension, feature);

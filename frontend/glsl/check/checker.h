@@ -34,7 +34,8 @@ typedef struct Checker {
     struct Scope *scope, *global_scope;
     Function *function; /* whose body is being read */
     uint32_t return_count;
-    Signatures candidates; /* of the call at hand; kept so that its memory is reused */
+    Signatures candidates;  /* of the call at hand; kept so that its memory is reused */
+    uint64_t overload_work; /* toward its limit */
 
     /* For `precise`. */
     VECTOR(Flow) flows;
@@ -61,6 +62,7 @@ typedef struct Checker {
 #define check_error(checker, location, ...) diagnose_error((checker)->diagnostics, location, __VA_ARGS__)
 
 _Noreturn void report_too_deep(Checker *checker, Location location);
+void charge_overloads(Checker *checker, Location location, uint64_t count, uint32_t argument_count);
 bool check_extension(Checker *checker, Location location, Extension extension, const char *feature);
 void blame_unsupported_extension(Checker *checker, Location location, String word);
 bool blame_extension(Checker *checker, Location location, const Name *name);

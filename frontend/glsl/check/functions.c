@@ -109,6 +109,7 @@ Function *check_prototype(Checker *checker, const Prototype *prototype)
     uint32_t overloads = 0;
 
     for (Function *function = symbol->overloads; function; function = function->next_overload, overloads++) {
+        charge_overloads(checker, head->location, 1, signature.parameter_count);
         if (same_parameter_types(&function->signature, &signature)) {
             check_agreement(checker, function, &signature, head->location);
             return function;

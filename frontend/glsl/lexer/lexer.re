@@ -92,7 +92,7 @@ static Cursor skip_block_comment(const Lexer *lexer, Cursor cursor)
 }
 
 /* Stops at a token, a line ending, the end, or a comment that never closes. */
-static inline Cursor skip_space(const Lexer *lexer, Cursor cursor, uint8_t *flags)
+static Cursor skip_any_space(const Lexer *lexer, Cursor cursor, uint8_t *flags)
 {
     for (;;) {
         Cursor start = cursor, marker = cursor;
@@ -113,10 +113,26 @@ static inline Cursor skip_space(const Lexer *lexer, Cursor cursor, uint8_t *flag
     }
 }
 
-/* Moves `*position` past one token. */
-static inline TokenKind scan_token(Cursor *position)
+/* The same, with a quick way for the usual case: a few spaces or none, and then a token. */
+static inline Cursor skip_space(const Lexer *lexer, Cursor cursor, uint8_t *flags)
 {
-    Cursor cursor = *position, marker = cursor;
+    static const bool may_start_space[UINT8_MAX + 1] = {
+        ['\t'] = true, ['\v'] = true, ['\f'] = true, ['\\'] = true, ['/'] = true};
+
+    *flags = *cursor == ' ' ? TOKEN_AFTER_SPACE : 0;
+    while (*cursor == ' ')
+        cursor++;
+    return may_start_space[*cursor] ? skip_any_space(lexer, cursor, flags) : cursor;
+}
+
+typedef struct Scan {
+    Cursor end;
+    TokenKind kind;
+} Scan;
+
+static Scan scan_token(Cursor cursor)
+{
+    Cursor marker = cursor;
     TokenKind kind;
 
     for (;;) {
@@ -176,8 +192,7 @@ static inline TokenKind scan_token(Cursor *position)
             *     { kind = TOKEN_STRAY; break; }
         */
     }
-    *position = cursor;
-    return kind;
+    return (Scan){cursor, kind};
 }
 
 /* Copies up to `count` bytes that are not part of a continuation, if `copy` is given. Returns their end. */
@@ -195,49 +210,50 @@ static Cursor pass_joined(const Lexer *lexer, Cursor cursor, size_t count, char 
     return cursor;
 }
 
+/* The token is put together in one expression, so that it can be returned from registers. Writing it to memory
+ * field by field, and reading it back whole, stalls the processor for as long as lexing takes. */
+static inline Token make_token(const Lexer *lexer, TokenKind kind, uint8_t flags, Cursor start, String text)
+{
+    Location location = lexer->location + (Location)((const char *)start - lexer->start);
+
+    if (kind == TOKEN_IDENTIFIER)
+        return (Token){TOKEN_IDENTIFIER, flags, 0, location, .name = names_intern(lexer->names, text)};
+    if (text.length > UINT16_MAX)
+        return (Token){TOKEN_STRAY, flags, 1, location, .bytes = text.bytes};
+    return (Token){(uint8_t)kind, flags, (uint16_t)text.length, location, .bytes = text.bytes};
+}
+
 /* Reads a token that line continuations may split. The copy doubles until the token ends inside it. */
-static TokenKind scan_joined_token(const Lexer *lexer, Cursor *position, size_t known_length, String *text)
+static Token read_joined_token(Lexer *lexer, Cursor start, size_t known_length, uint8_t flags)
 {
     for (size_t room = 2 * known_length + 4;; room *= 2) {
         char *copy = ARENA_ARRAY(lexer->names->arena, char, room + 1);
-        Cursor end = (Cursor)copy;
 
-        pass_joined(lexer, *position, room, copy);
-        TokenKind kind = scan_token(&end);
+        pass_joined(lexer, start, room, copy);
 
-        *text = (String){copy, (size_t)(end - (Cursor)copy)};
-        if (text->length + 2 < room) { /* the automaton looks at most that far ahead */
-            *position = pass_joined(lexer, *position, text->length, NULL);
-            return kind;
+        Scan scan = scan_token((Cursor)copy);
+        String text = {copy, (size_t)(scan.end - (Cursor)copy)};
+
+        if (text.length + 2 < room) { /* the automaton looks at most that far ahead */
+            lexer->cursor = (const char *)pass_joined(lexer, start, text.length, NULL);
+            return make_token(lexer, scan.kind, flags, start, text);
         }
     }
 }
 
 Token lexer_next(Lexer *lexer)
 {
-    Token token = {0};
-    Cursor start = skip_space(lexer, (Cursor)lexer->cursor, &token.flags), cursor = start;
-    TokenKind kind = is_end(lexer, start) ? TOKEN_END : scan_token(&cursor);
-    String text = {(const char *)start, (size_t)(cursor - start)};
+    uint8_t flags;
+    Cursor start = skip_space(lexer, (Cursor)lexer->cursor, &flags);
+    Scan scan = is_end(lexer, start) ? (Scan){start, TOKEN_END} : scan_token(start);
+    String text = {(const char *)start, (size_t)(scan.end - start)};
 
-    if (kind == TOKEN_OPEN_COMMENT) {
-        cursor = (Cursor)lexer->end;
-    } else if (kind == TOKEN_STRING || (continuation_length(cursor) && kind != TOKEN_NEWLINE)) {
-        cursor = start;
-        kind = scan_joined_token(lexer, &cursor, text.length, &text);
-    }
-    lexer->cursor = (const char *)cursor;
-    token.location = lexer->location + (Location)((const char *)start - lexer->start);
-    if (kind == TOKEN_IDENTIFIER) {
-        token.name = names_intern(lexer->names, text);
-    } else {
-        if (text.length > UINT16_MAX)
-            kind = TOKEN_STRAY;
-        token.bytes = text.bytes;
-        token.length = kind == TOKEN_STRAY ? 1 : (uint16_t)text.length;
-    }
-    token.kind = (uint8_t)kind;
-    return token;
+    if (scan.kind == TOKEN_OPEN_COMMENT)
+        scan.end = (Cursor)lexer->end;
+    else if (scan.kind == TOKEN_STRING || (continuation_length(scan.end) && scan.kind != TOKEN_NEWLINE))
+        return read_joined_token(lexer, start, text.length, flags);
+    lexer->cursor = (const char *)scan.end;
+    return make_token(lexer, scan.kind, flags, start, text);
 }
 
 /* Returns false where it cannot go on: at the end, or at a comment that never closes. */

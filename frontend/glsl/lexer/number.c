@@ -4,18 +4,16 @@
 #include "support/half.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 /* The suffix may be in upper or lower case. */
 typedef struct Suffix {
-    const char *letters;
+    char letters[3];
     Scalar scalar;
 } Suffix;
 
 static const Suffix suffixes[] = {
-    {"", SCALAR_INT},      {"u", SCALAR_UINT},     {"", SCALAR_FLOAT},  {"f", SCALAR_FLOAT},
-    {"l", SCALAR_INT64},   {"ul", SCALAR_UINT64},  {"s", SCALAR_INT16}, {"us", SCALAR_UINT16},
-    {"lf", SCALAR_DOUBLE}, {"hf", SCALAR_FLOAT16},
+    {"u", SCALAR_UINT},  {"f", SCALAR_FLOAT},   {"l", SCALAR_INT64},   {"ul", SCALAR_UINT64},
+    {"s", SCALAR_INT16}, {"us", SCALAR_UINT16}, {"lf", SCALAR_DOUBLE}, {"hf", SCALAR_FLOAT16},
 };
 
 enum { NOT_A_DIGIT = 16, LARGEST_EXPONENT = 100000 };
@@ -34,41 +32,46 @@ static bool has_one_of(String text, size_t at, char one, char other)
     return at < text.length && (text.bytes[at] == one || text.bytes[at] == other);
 }
 
-static Number read_suffix(String text, size_t at, bool is_float)
+/* Changes `*scalar`, the type of a number without a suffix, to what the text from `at` on asks for. Returns
+ * false if that is no suffix for this kind of number. */
+static bool read_suffix(String text, size_t at, Scalar *scalar)
 {
-    String rest = {text.bytes + at, text.length - at};
+    size_t length = text.length - at;
+
+    if (length == 0 || length > 2)
+        return length == 0;
+
+    int first = text.bytes[at] | ' ', second = length == 2 ? text.bytes[at + 1] | ' ' : '\0';
 
     for (const Suffix *suffix = suffixes; suffix < suffixes + COUNT_OF(suffixes); suffix++)
-        if (scalar_is_float(suffix->scalar) == is_float && strlen(suffix->letters) == rest.length &&
-            (rest.length == 0 || strncasecmp(rest.bytes, suffix->letters, rest.length) == 0))
-            return (Number){.scalar = suffix->scalar};
-    return (Number){.scalar = SCALAR_INT,
-                    .error = is_float ? "invalid suffix on a floating-point number"
-                                      : "invalid suffix on an integer"};
+        if (suffix->letters[0] == first && suffix->letters[1] == second &&
+            scalar_is_float(suffix->scalar) == scalar_is_float(*scalar)) {
+            *scalar = suffix->scalar;
+            return true;
+        }
+    return false;
 }
 
 static Number read_integer(String text, size_t at, unsigned base)
 {
     size_t start = at;
     uint64_t value = 0;
+    Scalar scalar = SCALAR_INT;
     const char *error = NULL;
 
-    for (; digit_value(text, at) < MAX(base, 10); at++) {
-        if (digit_value(text, at) >= base)
+    for (unsigned digit; (digit = digit_value(text, at)) < MAX(base, 10); at++) {
+        if (digit >= base)
             error = "invalid digit in an octal number";
-        if (__builtin_mul_overflow(value, base, &value) ||
-            __builtin_add_overflow(value, digit_value(text, at), &value))
+        if (__builtin_mul_overflow(value, base, &value) || __builtin_add_overflow(value, digit, &value))
             error = "integer is too large for its type";
     }
-    Number number = read_suffix(text, at, false);
-
-    if (at == start)
+    if (!read_suffix(text, at, &scalar))
+        error = "invalid suffix on an integer";
+    else if (at == start)
         error = "hexadecimal number has no digits";
-    else if (value > low_mask(scalar_bits(number.scalar)))
+    else if (value > low_mask(scalar_bits(scalar)))
         error = "integer is too large for its type";
-    number.bits = value;
-    number.error = number.error ? number.error : error;
-    return number;
+    return (Number){.scalar = scalar, .bits = value, .error = error};
 }
 
 /* strtod expects the locale's decimal point, so it is given a form that has none. */
@@ -112,9 +115,11 @@ static Number read_float(Arena *arena, String text, size_t at)
             exponent = MIN(exponent * 10 + (int)digit_value(text, at), LARGEST_EXPONENT);
         exponent *= sign;
     }
-    Number number = read_suffix(text, at, true);
+    Number number = {.scalar = SCALAR_FLOAT};
     double value = decimal_value(arena, mantissa, exponent);
 
+    if (!read_suffix(text, at, &number.scalar))
+        number.error = "invalid suffix on a floating-point number";
     if (number.scalar == SCALAR_FLOAT16)
         number.bits = half_from_double(value, ROUND_NEAREST_EVEN);
     else

@@ -3,12 +3,13 @@
 
 Name *names_intern(Names *names, String text)
 {
-    Name *name = string_map_find(&names->map, text);
+    void **slot = string_map_slot(names->arena, &names->map, text);
 
-    if (!name) {
-        name = ARENA_NEW(names->arena, Name);
-        name->text = (String){string_copy(names->arena, text), text.length};
-        *string_map_slot(names->arena, &names->map, name->text) = name;
+    if (!*slot) {
+        Name *name = ARENA_UNSET_ARRAY(names->arena, Name, 1);
+
+        *name = (Name){.text = {string_copy(names->arena, text), text.length}};
+        *slot = name;
     }
-    return name;
+    return *slot;
 }

@@ -27,7 +27,7 @@ typedef struct Names {
     StringMap map;
 } Names;
 
-/* Copies the text if it is new. */
+/* The text must last as long as the table. */
 Name *names_intern(Names *names, String text);
 
 /* clang-format off */

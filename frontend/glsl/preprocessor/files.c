@@ -8,6 +8,9 @@ enum {
      * a limit of its own, toward which even an empty file counts something. */
     LIMIT_INPUT_BYTES = 4 * LIMIT_SOURCE_BYTES,
     COST_OF_OPENING = 4096,
+
+    /* Text that is dense in tokens costs far more for each byte. This many take about a second. */
+    LIMIT_INPUT_TOKENS = 16 * 1000 * 1000,
 };
 
 Lexer files_lexer(Preprocessor *preprocessor, SourceText source, Location included_at)
@@ -119,6 +122,10 @@ static inline Token lex(Preprocessor *preprocessor)
 {
     Token token = lexer_next(&preprocessor->file.lexer);
 
+    if (++preprocessor->input_tokens > LIMIT_INPUT_TOKENS)
+        diagnose_fatal(preprocessor->diagnostics, token.location,
+                       "the files to read exceed the limit of %d million tokens",
+                       LIMIT_INPUT_TOKENS / (1000 * 1000));
     if (token.kind == TOKEN_OPEN_COMMENT)
         diagnose_fatal(preprocessor->diagnostics, token.location, "this comment is never closed");
     return token;

@@ -1,10 +1,13 @@
 /* The preprocessor's entry points. state.h gives a tour of its parts. */
 #include "frontend/glsl/preprocessor/state.h"
 
+enum { USUAL_NAME_COUNT = 512 };
+
 void preprocessor_start(Preprocessor *preprocessor)
 {
     const PreprocessorOptions *options = preprocessor->options;
 
+    string_map_reserve(preprocessor->names->arena, &preprocessor->names->map, USUAL_NAME_COUNT);
     files_open(preprocessor, options->source, NO_LOCATION);
     version_read(preprocessor);
     macros_predefine(preprocessor);

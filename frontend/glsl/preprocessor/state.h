@@ -81,7 +81,7 @@ struct Preprocessor {
     uint8_t pending_flags; /* the space before a macro's name, owed to the next token */
 
     /* Progress toward the limits. */
-    size_t output_bytes, input_bytes, expansion_work;
+    size_t output_bytes, input_bytes, input_tokens, expansion_work;
 };
 
 static inline bool token_is_word(Token token, const char *word)

@@ -93,6 +93,8 @@ REFUSALS = {
     "stacked-conditionals": (TOO_DEEP, stacked("x > 0 ? 1 : ", "f{last}(x)", "")),
     "long-name": ("limit of 1024 characters", body(f"int {'v' * 1025};")),
     "overloads": ("limit of 1000 overloads", body("", chain(1001, "", "void f(int v[{n}]);"))),
+    "overload-work": ("limit of 50 million comparisons", body(
+        f"f({'x, ' * 999}x);" * 60, chain(999, f"void f({'int, ' * 999}int);", "void f(int v[{n}]);"))),
     "many-resources": ("limit of 65536", body("", block("int c;", "v[1000][1000]"))),
 }
 

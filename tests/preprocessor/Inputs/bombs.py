@@ -24,6 +24,8 @@ write("nothing.comp", doubling(""))
 write("pasting.comp", "#define G(x) x##x\n#define D(x) G(x)\n" + "D(" * 60 + "x" + ")" * 60)
 write("self.comp", '#include "self.glsl"')
 write("self.glsl", '#include "self.glsl"')
+write("tokens.comp", '#include "lines.glsl"\n' * 170)
+write("lines.glsl", "\n" * 100000)
 write("includes.comp", '#include "0.glsl"')
 for level in range(40):
     write(f"{level}.glsl", f'#include "{level + 1}.glsl"\n' * 2)
