@@ -56,10 +56,10 @@ Ref dag_append(Dag *dag, const Node *node)
             dag->shader->diagnostics, dag->location,
             "the shader is too large: over the limit of %d operations after inlining and unrolling",
             LIMIT_NODES);
+    if (op_kind(node->op) != KIND_GLOBAL)
+        dag->builder->last_code = ref;
     VECTOR_PUSH(dag->arena, &dag->nodes, *node);
     dag->nodes.items[ref].location = dag->location;
-    if (!dag_is_global(dag, ref))
-        dag->builder->last_code = ref;
     return ref;
 }
 
@@ -167,18 +167,16 @@ Ref dag_undefined(Dag *dag, ValueType type)
     return share(dag, &dag->builder->global, &(Node){.op = OP_UNDEFINED, .type = type});
 }
 
-static ValueType result_type(const Dag *dag, const Node *node)
+/* This runs for every node, and a switch here would be mispredicted for many of them. */
+static inline ValueType result_type(const Dag *dag, const Node *node)
 {
-    switch ((OpResult)op_table[node->op].result) {
-    case YIELDS_NO_VALUE: return VALUE_VOID;
-    case YIELDS_LIKE_A: return dag_type(dag, node->arg[0]);
-    case YIELDS_LIKE_B: return dag_type(dag, node->arg[1]);
-    case YIELDS_LIKE_C: return dag_type(dag, node->arg[2]);
-    case YIELDS_TRUTH: return VALUE_BOOL;
-    case YIELDS_WORD: return VALUE_B32;
-    case YIELDS_DECLARED: break;
-    }
-    return (ValueType)node->type;
+    static const uint8_t fixed[] = {
+        [YIELDS_NO_VALUE] = VALUE_VOID, [YIELDS_TRUTH] = VALUE_BOOL, [YIELDS_WORD] = VALUE_B32};
+    unsigned result = op_table[node->op].result;
+
+    if (result >= YIELDS_LIKE_A && result <= YIELDS_LIKE_C)
+        return dag_type(dag, node->arg[result - YIELDS_LIKE_A]);
+    return result == YIELDS_DECLARED ? (ValueType)node->type : fixed[result];
 }
 
 /* Constants go to the right, and otherwise the earlier operand comes first, so that a + b meets b + a. */
@@ -214,13 +212,6 @@ Ref dag_fold(Dag *dag, Node *node)
     if (op_is(node->op, IS_COMMUTATIVE))
         order_operands(dag, node);
     return fold_node(dag, node);
-}
-
-Ref dag_emit(Dag *dag, Node node)
-{
-    Ref folded = dag_fold(dag, &node);
-
-    return folded ? folded : dag_place(dag, &node);
 }
 
 Ref dag_emit_list(Dag *dag, Node node, Refs operands)

@@ -17,14 +17,20 @@ void dag_finish(Dag *dag);
 /* Saves growing, when the number of nodes can be guessed. */
 void dag_reserve(Dag *dag, uint32_t nodes);
 
-/* The constructor. The node gets dag->location and, if its operation's row says so, its type.
- * One that works on floats gets dag->float_flags added to its flags. */
-Ref dag_emit(Dag *dag, Node node);
-Ref dag_emit_list(Dag *dag, Node node, Refs operands);
-
 /* The two halves of dag_emit: completing the node and folding it, if it can be; then adding it. */
 Ref dag_fold(Dag *dag, Node *node);
 Ref dag_place(Dag *dag, const Node *node);
+
+/* The constructor. The node gets dag->location and, if its operation's row says so, its type.
+ * One that works on floats gets dag->float_flags added to its flags. */
+static inline Ref dag_emit(Dag *dag, Node node)
+{
+    Ref folded = dag_fold(dag, &node);
+
+    return folded ? folded : dag_place(dag, &node);
+}
+
+Ref dag_emit_list(Dag *dag, Node node, Refs operands);
 
 /* Adds a complete node as it is. Control must be able to reach it. */
 Ref dag_append(Dag *dag, const Node *node);

@@ -37,12 +37,20 @@ typedef struct RegionInfo {
     uint32_t depth, loop_depth; /* counting the region itself */
 } RegionInfo;
 
+/* What has been worked out about a finished DAG, or NULL. Many passes find nothing to do, and the next pass
+ * then reads the same DAG. */
+typedef struct KeptAnalyses {
+    const uint32_t *uses;
+    const struct Divergence *divergence;
+} KeptAnalyses;
+
 typedef struct Dag {
     Shader *shader;
     Arena *arena;
     VECTOR(Node) nodes;
     VECTOR(Ref) lists;
     VECTOR(RegionInfo) regions; /* in the order of opening; one that was dissolved has no `open` */
+    KeptAnalyses *kept;         /* from dag_finish on */
 
     /* While building: what new nodes are given, and whether control can get to them. */
     Location location;

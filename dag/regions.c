@@ -192,6 +192,7 @@ void dag_finish(Dag *dag)
 {
     Region parent = WHOLE_SHADER;
 
+    dag->kept = ARENA_NEW(dag->arena, KeptAnalyses);
     info(dag, WHOLE_SHADER)->end = dag_end(dag);
     for (Region index = 1; index < dag->regions.count; index++) {
         RegionInfo *region = info(dag, index);

@@ -7,12 +7,19 @@ enum { SPARE_NODES = 64 };
 
 Rewrite rewrite_begin(Dag *out, const Dag *in, Arena *scratch)
 {
-    Rewrite rewrite = {.out = out, .in = in, .scratch = scratch, .uses = dag_count_uses(in, scratch)};
+    Rewrite rewrite = {.out = out, .in = in, .scratch = scratch, .uses = dag_uses(in, scratch)};
 
     rewrite.values = ARENA_ARRAY(scratch, Ref, dag_end(in));
     rewrite.regions = ARENA_ARRAY(scratch, Region, in->regions.count);
     dag_reserve(out, dag_end(in) + dag_end(in) / 4 + SPARE_NODES);
     return rewrite;
+}
+
+Ref rewrite_global(Rewrite *rewrite, Ref ref)
+{
+    if (dag_is_global(rewrite->in, ref))
+        rewrite->values[ref] = dag_emit(rewrite->out, *dag_node(rewrite->in, ref));
+    return rewrite->values[ref];
 }
 
 static Ref end_of_arm(const Dag *dag, Ref ref)

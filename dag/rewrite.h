@@ -18,9 +18,9 @@ typedef struct Rewrite {
     Dag *out;
     const Dag *in;
     Arena *scratch;
-    uint32_t *uses;  /* of the input's nodes */
-    Ref *values;     /* by input node, what stands for it in the output */
-    Region *regions; /* likewise */
+    const uint32_t *uses; /* of the input's nodes */
+    Ref *values;          /* by input node, what stands for it in the output */
+    Region *regions;      /* likewise */
     RefVector list;
     bool keep_loops; /* copy them as they are, even parameters that never change */
 } Rewrite;
@@ -58,21 +58,24 @@ static inline void rewrite_define(Rewrite *rewrite, Ref ref, Ref value)
     rewrite->values[ref] = value;
 }
 
+/* Copies a constant or another global node on its first use. NO_REF for any other node. */
+Ref rewrite_global(Rewrite *rewrite, Ref ref);
+
 static inline Ref rewrite_value(Rewrite *rewrite, Ref ref)
 {
-    if (!rewrite->values[ref] && dag_is_global(rewrite->in, ref))
-        rewrite->values[ref] = dag_emit(rewrite->out, *dag_node(rewrite->in, ref));
-    return rewrite->values[ref];
+    return rewrite->values[ref] ? rewrite->values[ref] : rewrite_global(rewrite, ref);
 }
 
 /* An input node with its operands replaced by the output's. Not for a node that has a list. */
 static inline Node rewrite_operands(Rewrite *rewrite, Ref ref)
 {
-    Node node = *dag_node(rewrite->in, ref);
+    const Node *node = dag_node(rewrite->in, ref);
+    unsigned count = op_table[node->op].operands;
+    Ref a = count > 0 ? rewrite_value(rewrite, node->arg[0]) : node->arg[0];
+    Ref b = count > 1 ? rewrite_value(rewrite, node->arg[1]) : node->arg[1];
+    Ref c = count > 2 ? rewrite_value(rewrite, node->arg[2]) : node->arg[2];
 
-    for (unsigned index = 0; index < op_table[node.op].operands && index < COUNT_OF(node.arg); index++)
-        node.arg[index] = rewrite_value(rewrite, node.arg[index]);
-    return node;
+    return (Node){node->op, node->type, node->flags, {a, b, c}, node->immediate, node->location};
 }
 
 /* The output's values for the operands of any node; of a LOOP or a jump, only for the positions that are

@@ -83,37 +83,49 @@ static bool is_root(const Dag *dag, const Node *node)
                                       node_scope(node) != SCOPE_INVOCATION));
 }
 
-uint32_t *dag_count_uses(const Dag *dag, Arena *arena)
+/* The sweep goes backward, so it enters a region at its END and leaves it at its opener. */
+static Ref enclosing_opener(const Dag *dag, const Node *node, Ref previous)
 {
-    uint32_t *uses = ARENA_ARRAY(arena, uint32_t, dag_end(dag));
-    ArenaMark mark = arena_mark(arena);
+    if (node->op == OP_END)
+        return dag_region(dag, node->immediate)->open;
+    if (op_kind(node->op) == KIND_OPENER)
+        return dag_region(dag, dag_region(dag, node->immediate)->parent)->open;
+    return previous;
+}
+
+static const uint32_t *count_uses(const Dag *dag, Arena *scratch)
+{
+    uint32_t *uses = ARENA_ARRAY(dag->arena, uint32_t, dag_end(dag));
+    ArenaMark mark = arena_mark(scratch);
     Marker marker = {.dag = dag, .uses = uses};
     Ref open = NO_REF;
 
-    marker.enclosing = ARENA_UNSET_ARRAY(arena, Ref, dag_end(dag));
-    marker.pending = ARENA_UNSET_ARRAY(arena, Ref, dag_end(dag));
-    marker.enclosing[NO_REF] = NO_REF;
-    for (Ref ref = FIRST_REF; ref < dag_end(dag); ref++) {
+    marker.enclosing = ARENA_UNSET_ARRAY(scratch, Ref, dag_end(dag));
+    marker.pending = ARENA_UNSET_ARRAY(scratch, Ref, dag_end(dag));
+    for (Ref ref = dag_end(dag); ref-- > FIRST_REF;) {
         const Node *node = dag_node(dag, ref);
 
+        if (!op_is(node->op, IS_PURE)) {
+            open = enclosing_opener(dag, node, open);
+            uses[ref] += is_root(dag, node);
+        }
+        marker.sweep = ref;
         marker.enclosing[ref] = open;
-        if (dag_opens_region(dag, ref))
-            open = ref;
-        else if (node->op == OP_END)
-            open = marker.enclosing[open];
-    }
-    for (marker.sweep = dag_end(dag); marker.sweep-- > FIRST_REF;) {
-        const Node *node = dag_node(dag, marker.sweep);
-
-        uses[marker.sweep] += !op_is(node->op, IS_PURE) && is_root(dag, node);
-        if (uses[marker.sweep])
-            visit(&marker, marker.sweep, node);
+        if (uses[ref])
+            visit(&marker, ref, node);
         while (marker.pending_count) {
-            Ref ref = marker.pending[--marker.pending_count];
+            Ref passed = marker.pending[--marker.pending_count];
 
-            visit(&marker, ref, dag_node(dag, ref));
+            visit(&marker, passed, dag_node(dag, passed));
         }
     }
-    arena_rewind(arena, mark);
+    arena_rewind(scratch, mark);
     return uses;
+}
+
+const uint32_t *dag_uses(const Dag *dag, Arena *scratch)
+{
+    if (!dag->kept->uses)
+        dag->kept->uses = count_uses(dag, scratch);
+    return dag->kept->uses;
 }

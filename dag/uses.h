@@ -6,8 +6,9 @@
 
 /* For each node, 0 if it is dead. Otherwise the number of operands of live nodes that name it, plus one if it
  * has an effect or is part of the control flow. The value that a jump or LOOP gives to a dead RESULT or
- * PARAMETER is no use. A region is dead, with all in it, if skipping it changes nothing. */
-uint32_t *dag_count_uses(const Dag *dag, Arena *arena);
+ * PARAMETER is no use. A region is dead, with all in it, if skipping it changes nothing.
+ * The counts are kept with the DAG. */
+const uint32_t *dag_uses(const Dag *dag, Arena *scratch);
 
 /* Whether an operand of a live node counts as a use. */
 static inline bool operand_is_live(const Dag *dag, const uint32_t *uses, Ref ref, uint32_t position)

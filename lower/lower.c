@@ -34,7 +34,7 @@ bool lower_dag(Dag *out, const Dag *in, Arena *scratch)
                          .actions = legalize_actions};
     Rewrite *rewrite = &lowering.rewrite;
 
-    lowering.divergence = dag_analyze_divergence(in, scratch);
+    lowering.divergence = dag_divergence(in);
     lowering.known = (KnownBitsCache){.dag = out, .arena = scratch};
     lowering.known_of_input = (KnownBitsCache){.dag = in, .arena = scratch};
     lowering.writes = find_writes(&lowering);

@@ -188,7 +188,7 @@ static bool match_loop(Interleaver *interleaver, Ref ref, CountedLoop *loop)
     if (!match_shape(in, ref, loop) || !weigh_body(&interleaver->rewrite, loop, interleaver->follows_counter))
         return false;
     if (!interleaver->divergence.cause)
-        interleaver->divergence = dag_analyze_divergence(in, interleaver->rewrite.scratch);
+        interleaver->divergence = dag_divergence(in);
 
     /* An inner loop that counts by ones mostly walks a filter's window, and ends before the first loop would
      * start. */

@@ -58,7 +58,7 @@ static DivergenceOrigin origin_of(const Dag *dag, const Divergence *divergence, 
  * lasts to the end of the election's branch, or of the region that the other lanes left from it. */
 static bool choose_atomics(const Dag *dag, Arena *scratch, bool *is_chosen)
 {
-    Divergence divergence = dag_analyze_divergence(dag, scratch);
+    Divergence divergence = dag_divergence(dag);
     uint8_t *origins = ARENA_ARRAY(scratch, uint8_t, dag_end(dag));
     Ref election_end = NO_REF;
     bool any = false;

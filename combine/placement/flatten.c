@@ -192,7 +192,7 @@ bool flatten_branches(Dag *out, const Dag *in, Arena *scratch)
     Flattener flattener = {.rewrite = rewrite_begin(out, in, scratch),
                            .regions = ARENA_ARRAY(scratch, RegionFacts, in->regions.count)};
 
-    flattener.divergence = dag_analyze_divergence(in, scratch);
+    flattener.divergence = dag_divergence(in);
     if (!choose_regions(&flattener))
         return false;
     FOR_EACH_LIVE_NODE (&flattener.rewrite, ref) {

@@ -350,7 +350,7 @@ bool lift_loads(Dag *out, const Dag *in, Arena *scratch)
         return false;
 
     lifter.rewrite = rewrite_begin(out, in, scratch);
-    lifter.divergence = dag_analyze_divergence(in, scratch);
+    lifter.divergence = dag_divergence(in);
     lifter.live = count_live_words(in, lifter.rewrite.uses, &lifter.divergence, scratch);
     lifter.site = ARENA_ARRAY(scratch, Ref, dag_end(in));
     lifter.first_guard = ARENA_ARRAY(scratch, uint32_t, dag_end(in));

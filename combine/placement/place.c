@@ -26,7 +26,7 @@ bool place_nodes(Dag *out, const Dag *in, Arena *scratch)
 
     placement.site = ARENA_ARRAY(scratch, Ref, dag_end(in));
     if (dag_has_loop(in)) {
-        placement.divergence = dag_analyze_divergence(in, scratch);
+        placement.divergence = dag_divergence(in);
         choose_hoists(&placement);
     }
     choose_sinks(&placement);

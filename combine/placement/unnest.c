@@ -203,7 +203,7 @@ static bool pays(Unnester *unnester, CaseChain *chain)
         2 * saved < (uint64_t)live * chain->cases.count)
         return false;
     if (!unnester->divergence.cause)
-        unnester->divergence = dag_analyze_divergence(rewrite->in, rewrite->scratch);
+        unnester->divergence = dag_divergence(rewrite->in);
     return saved > MOST_UNIFORM_MOVES || is_divergent(&unnester->divergence, chain->cases.items[0].start);
 }
 

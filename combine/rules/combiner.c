@@ -176,7 +176,7 @@ bool combine_dag(Dag *out, const Dag *in, Arena *scratch)
     combiner.is_ranked = in->shader->lowered;
     combiner.rules = index_rules(scratch);
     if (combiner.is_ranked)
-        input.divergence = dag_analyze_divergence(in, scratch);
+        input.divergence = dag_divergence(in);
     VECTOR_RESERVE(scratch, &combiner.usage, out->nodes.capacity);
     FOR_EACH_LIVE_NODE (rewrite, ref) {
         Op op = dag_op(in, ref);

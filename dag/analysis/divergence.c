@@ -121,7 +121,7 @@ static void sweep(Analysis *analysis)
     }
 }
 
-Divergence dag_analyze_divergence(const Dag *dag, Arena *arena)
+static const Divergence *analyze(const Dag *dag, Arena *arena)
 {
     Analysis analysis = {.dag = dag, .changed = true};
 
@@ -132,5 +132,12 @@ Divergence dag_analyze_divergence(const Dag *dag, Arena *arena)
         analysis.give_up = sweeps >= MOST_SWEEPS;
         sweep(&analysis);
     }
-    return analysis.result;
+    return arena_copy(arena, &analysis.result, sizeof analysis.result);
+}
+
+Divergence dag_divergence(const Dag *dag)
+{
+    if (!dag->kept->divergence)
+        dag->kept->divergence = analyze(dag, dag->arena);
+    return *dag->kept->divergence;
 }

@@ -16,7 +16,8 @@ typedef struct Divergence {
     Ref *region_cause;
 } Divergence;
 
-Divergence dag_analyze_divergence(const Dag *dag, Arena *arena);
+/* The answer is kept with the DAG. */
+Divergence dag_divergence(const Dag *dag);
 
 static inline bool is_divergent(const Divergence *divergence, Ref ref)
 {

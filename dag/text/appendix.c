@@ -15,7 +15,7 @@
 
 static Document write_places(Arena *arena, const Dag *dag)
 {
-    const uint32_t *uses = dag_count_uses(dag, arena);
+    const uint32_t *uses = dag_uses(dag, arena);
     Document runs = document_array();
     const char *file = NULL;
 

@@ -173,7 +173,7 @@ static void print_node(Text *text, const Dag *dag, const uint32_t *uses, Ref ref
 /* Dead nodes are left out: no pass will see them. */
 void dag_print(Text *text, const Dag *dag)
 {
-    const uint32_t *uses = dag_count_uses(dag, text->arena);
+    const uint32_t *uses = dag_uses(dag, text->arena);
     size_t depth = 0;
 
     print_shader(text, dag->shader);

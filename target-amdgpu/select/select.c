@@ -128,9 +128,9 @@ static Selector analyze(MirFunction *function, const Dag *dag)
         .vector_bank = BANK_VECTOR,
     };
 
-    selector.divergence = dag_analyze_divergence(dag, arena);
+    selector.divergence = dag_divergence(dag);
     selector.known = dag_analyze_known_bits(dag, arena);
-    selector.uses = dag_count_uses(dag, arena);
+    selector.uses = dag_uses(dag, arena);
     selector.plan = select_plan_regions(dag, &selector.divergence, arena);
     selector.assignments =
         select_place_values(function->target, dag, &selector.divergence, &selector.plan, arena);

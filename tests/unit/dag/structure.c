@@ -111,13 +111,14 @@ Test(structure, a_value_leaves_a_divergent_loop_divergent)
     fixture_begin(&fixture);
 
     const Dag *dag = fixture_parse(&fixture, loop_text);
-    Divergence divergence = dag_analyze_divergence(dag, &fixture.arena);
+    Divergence divergence = dag_divergence(dag);
 
     cr_expect_not(is_divergent(&divergence, ref_of(dag, OP_PARAMETER)));
     cr_expect(is_divergent(&divergence, ref_of(dag, OP_RESULT)));
 
     find(dag, OP_LOCAL_ID)->op = OP_GROUP_ID;
-    divergence = dag_analyze_divergence(dag, &fixture.arena);
+    *dag->kept = (KeptAnalyses){0};
+    divergence = dag_divergence(dag);
     cr_expect_not(is_divergent(&divergence, ref_of(dag, OP_RESULT)));
     fixture_end(&fixture);
 }
