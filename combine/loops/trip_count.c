@@ -9,6 +9,10 @@
 
 enum { DEEPEST_EXPRESSION = 32, MOST_TESTS = 4, MOST_UNDECIDED_TRIPS = 4096 };
 
+/* A short loop can take thousands of iterations to count. Once a pass has evaluated this many nodes, in about
+ * a tenth of a second, it takes all further counts as unknown. */
+enum { MOST_EVALUATIONS = 4 * LIMIT_NODES };
+
 typedef struct TripValue {
     uint64_t bits;
     uint32_t iteration; /* in which it was worked out */
@@ -26,7 +30,7 @@ struct TripCounter {
     const Rewrite *rewrite;
     const RegionInfo *loop;
     TripValue *values;
-    uint32_t iteration, first_iteration;
+    uint32_t iteration, first_iteration, evaluations;
     VECTOR(Ref) needed; /* the parameters that the tests depend on */
     VECTOR(TripValue) next;
 };
@@ -118,6 +122,7 @@ static TripValue value_of(TripCounter *counter, Ref ref, unsigned depth)
         return outside_value(counter, ref);
     if (counter->values[ref].iteration == counter->iteration)
         return counter->values[ref];
+    counter->evaluations++;
     if (node->op == OP_PARAMETER)
         value = first_value(counter, ref);
     else if (node->op == OP_RESULT && depth < DEEPEST_EXPRESSION)
@@ -205,7 +210,7 @@ uint32_t count_trips(TripCounter *counter, const RegionInfo *loop, uint32_t limi
 
     unsigned count = find_tests(counter, tests);
 
-    for (uint32_t trips = 0;; trips++) {
+    for (uint32_t trips = 0; counter->evaluations < MOST_EVALUATIONS; trips++) {
         bool any_known = false, any_hope = false;
 
         for (unsigned index = 0; index < count; index++) {
@@ -219,6 +224,7 @@ uint32_t count_trips(TripCounter *counter, const RegionInfo *loop, uint32_t limi
         if (trips > limit || !(any_known || any_hope) || !counter->needed.count)
             return trips > limit && any_known ? limit + 1 : TRIPS_UNKNOWN;
         if (!advance(counter))
-            return TRIPS_UNKNOWN;
+            break;
     }
+    return TRIPS_UNKNOWN;
 }
