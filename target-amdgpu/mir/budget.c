@@ -25,6 +25,11 @@ static uint32_t leave_reserved(const MirFunction *function, uint32_t vgprs)
     return (vgprs - reserved) & ~(mir_alignment(function, BANK_WHOLE_WAVE, reserved ? 2 : 1) - 1);
 }
 
+uint32_t budget_ceiling(const MirFunction *function, Bank bank)
+{
+    return bank == BANK_SCALAR ? function->target->max_sgprs : vgpr_limit(function);
+}
+
 uint32_t budget_limit(const MirFunction *function, Bank bank)
 {
     if (bank == BANK_SCALAR)

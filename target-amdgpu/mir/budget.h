@@ -4,6 +4,9 @@
 
 #include "target-amdgpu/mir/mir.h"
 
+/* The registers of a bank that the kernel may have, before any are reserved. */
+uint32_t budget_ceiling(const MirFunction *function, Bank bank);
+
 /* These count the registers for Values of `bank`, which leaves out the reserved ones. */
 uint32_t budget_limit(const MirFunction *function, Bank bank);
 

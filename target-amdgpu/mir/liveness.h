@@ -20,7 +20,9 @@ typedef struct BlockLiveness {
 
 typedef struct Liveness {
     BlockLiveness *blocks;
-    uint32_t *marks, mark; /* for scanning a block: a Value is live if it bears the current mark */
+    bool has_parked[ALLOCATED_BANKS]; /* some Values are missing from the sets, and must be spilled: see
+                                         live_sets.c */
+    uint32_t *marks, mark;            /* for scanning a block: a Value is live if it bears the current mark */
 } Liveness;
 
 /* Sets MirFunction.liveness, and each instruction's `dying` and `demand`. */

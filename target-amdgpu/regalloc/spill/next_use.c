@@ -11,8 +11,22 @@ typedef struct UsePosition {
 
 typedef VECTOR(UsePosition) UseList;
 
-static void list_edge_uses(const MirFunction *function, Bank bank, uint32_t from, uint32_t position,
-                           UseList *list)
+/* By block: its index among the predecessors of its successor, if it has only one. */
+static const uint32_t *number_edges(const MirFunction *function, Graph graph)
+{
+    uint32_t *edges = ARENA_ARRAY(function->scratch, uint32_t, function->blocks.count);
+
+    for (uint32_t block = 0; block < function->blocks.count; block++) {
+        const BlockList *predecessors = &function->blocks.items[block].predecessors[graph];
+
+        for (uint32_t edge = 0; edge < predecessors->count; edge++)
+            edges[predecessors->items[edge]] = edge;
+    }
+    return edges;
+}
+
+static void list_edge_uses(const NextUses *uses, const MirFunction *function, Bank bank, uint32_t from,
+                           uint32_t edge, UseList *list)
 {
     const BlockList *successors = &function->blocks.items[from].successors[bank_graph(bank)];
 
@@ -20,10 +34,8 @@ static void list_edge_uses(const MirFunction *function, Bank bank, uint32_t from
         return;
 
     const MirBlock *join = &function->blocks.items[successors->items[0]];
-    uint32_t edge = 0;
+    uint32_t position = uses->layout.starts[from + 1] - 1;
 
-    while (join->predecessors[bank_graph(bank)].items[edge] != from)
-        edge++;
     for (uint32_t i = 0, count = mir_phi_count(join); i < count; i++) {
         const MirInstruction *phi = join->instructions.items[i];
 
@@ -48,18 +60,20 @@ static void list_uses(NextUses *uses, const MirFunction *function, Bank bank, ui
                 FOR_EACH_VALUE (value, source)
                     VECTOR_PUSH(function->scratch, list, (UsePosition){value, position});
     }
-    list_edge_uses(function, bank, block, uses->layout.starts[block + 1] - 1, list);
 }
 
 NextUses next_uses_find(const MirFunction *function, Bank bank)
 {
     NextUses uses = {.layout = layout_find(function), .value_count = function->values.count};
+    const uint32_t *edges = number_edges(function, bank_graph(bank));
     UseList list = {0};
 
     uses.defined_at = ARENA_ARRAY(function->scratch, uint32_t, uses.value_count);
     uses.first = ARENA_ARRAY(function->scratch, uint32_t, uses.value_count + 1);
-    for (uint32_t block = 0; block < function->blocks.count; block++)
+    for (uint32_t block = 0; block < function->blocks.count; block++) {
         list_uses(&uses, function, bank, block, &list);
+        list_edge_uses(&uses, function, bank, block, edges[block], &list);
+    }
 
     /* A counting sort by Value, which keeps the positions rising. */
     uses.positions = ARENA_UNSET_ARRAY(function->scratch, uint32_t, list.count);

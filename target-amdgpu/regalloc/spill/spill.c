@@ -238,7 +238,8 @@ void regalloc_spill(MirFunction *function)
     if (function->remarks)
         peak_describe(function);
     for (Bank bank = 0; bank < (Bank)ALLOCATED_BANKS; bank++)
-        if (liveness_peak(function).registers[bank] > budget_limit(function, bank))
+        if (function->liveness->has_parked[bank] ||
+            liveness_peak(function).registers[bank] > budget_limit(function, bank))
             spill_bank(function, bank);
     if (!budget_limit(function, BANK_VECTOR))
         budget_exceeded(function, NO_LOCATION);
