@@ -1,19 +1,50 @@
 /* Statements become regions: `break`, `continue` and `return` are all exits from one. */
 #include "frontend/glsl/build/walker.h"
 
+#include "frontend/common/chains.h"
+
+/* An `if` with the `else if`s that follow it. */
+typedef struct ElseIfs {
+    const Statement *cut; /* the `if` that starts the next segment; NULL in the last */
+    Variable goes_on;
+} ElseIfs;
+
 static void enter_mode(Walker *walker, const Statement *statement)
 {
     walker->dag->float_flags =
         mode_apply(walker->program->float_mode, statement->mode) | (walker->is_precise ? FLOAT_PRECISE : 0);
 }
 
-static OUT_OF_LINE void build_if(Walker *walker, const Statement *statement)
+static bool is_else_if(const Statement *otherwise)
+{
+    return otherwise && otherwise->kind == STATEMENT_IF && !otherwise->next;
+}
+
+static void build_if(Walker *walker, const Statement *statement, const ElseIfs *links);
+
+static void build_else(Walker *walker, const Statement *otherwise, const ElseIfs *links)
+{
+    if (!is_else_if(otherwise)) {
+        build_statements(walker, otherwise);
+    } else if (otherwise == links->cut) {
+        chain_go_on(walker->emitter, links->goes_on);
+    } else if (walker->dag->reachable) {
+        emitter_enter(walker->emitter, otherwise->location);
+        enter_mode(walker, otherwise);
+        build_if(walker, otherwise, links);
+        emitter_leave(walker->emitter);
+    }
+}
+
+static void build_if(Walker *walker, const Statement *statement, const ElseIfs *links)
 {
     Ref condition = *build_full_expression(walker, statement->expression);
-    uint64_t truth = 0;
 
-    if (match_constant(walker->dag, condition, &truth)) {
-        build_statements(walker, truth ? statement->body : statement->otherwise);
+    if (dag_op(walker->dag, condition) == OP_CONSTANT) {
+        if (dag_is_constant(walker->dag, condition, false))
+            build_else(walker, statement->otherwise, links);
+        else
+            build_statements(walker, statement->body);
         return;
     }
     walker->dag->location = statement->location;
@@ -22,10 +53,38 @@ static OUT_OF_LINE void build_if(Walker *walker, const Statement *statement)
     if (statement->otherwise) {
         walker->dag->location = statement->location;
         variables_else(walker->variables);
-        build_statements(walker, statement->otherwise);
+        build_else(walker, statement->otherwise, links);
     }
     walker->dag->location = statement->location;
     variables_close(walker->variables);
+}
+
+/* The `else if` that comes CASES_PER_SEGMENT after this one, or NULL. */
+static const Statement *find_cut(Walker *walker, const Statement *statement)
+{
+    for (unsigned count = 0; count < CASES_PER_SEGMENT; count++) {
+        statement = statement->otherwise;
+        if (!is_else_if(statement))
+            return NULL;
+        emitter_spend(walker->emitter, 1);
+    }
+    return statement;
+}
+
+static OUT_OF_LINE void build_else_ifs(Walker *walker, const Statement *statement)
+{
+    ElseIfs links = {.cut = find_cut(walker, statement)};
+
+    if (links.cut)
+        links.goes_on = chain_begin(walker->emitter);
+    build_if(walker, statement, &links);
+    while (links.cut) {
+        statement = links.cut;
+        links.cut = find_cut(walker, statement);
+        chain_open_guard(walker->emitter, links.goes_on);
+        build_else(walker, statement, &links);
+        variables_close(walker->variables);
+    }
 }
 
 /* Notes the variables that these mentions write: globals, and locals numbered below `first_serial`. */
@@ -140,7 +199,7 @@ void build_statements(Walker *walker, const Statement *first)
         case STATEMENT_BLOCK: build_statements(walker, statement->body); break;
         case STATEMENT_DECLARE: build_declaration(walker, statement->object); break;
         case STATEMENT_EVALUATE: build_effects(walker, statement->expression); break;
-        case STATEMENT_IF: build_if(walker, statement); break;
+        case STATEMENT_IF: build_else_ifs(walker, statement); break;
         case STATEMENT_LOOP: build_loop(walker, statement); break;
         case STATEMENT_SWITCH: build_switch(walker, statement); break;
         case STATEMENT_RETURN: build_return(walker, statement); break;

@@ -7,6 +7,8 @@
  * Each statement is built once, and lanes that fall through meet those that enter later. */
 #include "frontend/glsl/build/walker.h"
 
+#include "frontend/common/chains.h"
+
 /* With more runs than this, the ifs do not nest: each follows the last, and ends by leaving a block. */
 enum { MOST_NESTED_RUNS = 32 };
 
@@ -21,6 +23,8 @@ typedef struct Switch {
     Ref selector;
     Section *sections;
     uint32_t section_count, run_count, final_breaks;
+    Variable goes_on; /* if there are more than CASES_PER_SEGMENT runs */
+    bool is_guarded;  /* the current segment is not the first */
 } Switch;
 
 static const Statement *last_in(const Switch *plan, const Statement *statement)
@@ -105,12 +109,27 @@ static void build_run(Walker *walker, const Section *first, const Section *last)
     build_statements(walker, last->statements);
 }
 
+/* Each segment has a block of its own, for its cases to leave. */
+static OUT_OF_LINE void start_next_segment(Switch *plan, const Statement *statement)
+{
+    Walker *walker = plan->walker;
+
+    walker->dag->location = statement->location;
+    chain_go_on(walker->emitter, plan->goes_on);
+    variables_close(walker->variables);
+    if (plan->is_guarded)
+        variables_close(walker->variables);
+    chain_open_guard(walker->emitter, plan->goes_on);
+    plan->is_guarded = true;
+    walker->targets.on_break = variables_open_block(walker->variables);
+}
+
 /* The run with the default goes last, where all the others have been ruled out. */
-static void build_runs(const Switch *plan, const Statement *statement)
+static void build_runs(Switch *plan, const Statement *statement)
 {
     Walker *walker = plan->walker;
     Section *first = plan->sections, *default_first = NULL, *default_last = NULL;
-    uint32_t open = 0;
+    uint32_t open = 0, built = 0;
 
     for (Section *last = first; last < plan->sections + plan->section_count; last++) {
         if (last->has_default)
@@ -120,6 +139,9 @@ static void build_runs(const Switch *plan, const Statement *statement)
         if (default_first == first) {
             default_last = last;
         } else {
+            if (built > 0 && built % CASES_PER_SEGMENT == 0)
+                start_next_segment(plan, statement);
+            built++;
             variables_open_if(walker->variables, find_conditions(plan, first, last), statement->hints);
             build_run(walker, first, last);
             if (plan->run_count > MOST_NESTED_RUNS) {
@@ -155,11 +177,15 @@ void build_switch(Walker *walker, const Statement *statement)
         plan->run_count > MOST_NESTED_RUNS || plan->final_breaks < statement->breakable->break_count;
 
     walker->dag->location = statement->location;
+    if (plan->run_count > CASES_PER_SEGMENT)
+        plan->goes_on = chain_begin(walker->emitter);
     walker->targets.on_break = needs_block ? variables_open_block(walker->variables) : WHOLE_SHADER;
     emitter_enter(walker->emitter, statement->location); /* a switch takes the stack of two statements */
     build_runs(plan, statement);
     emitter_leave(walker->emitter);
     if (needs_block)
+        variables_close(walker->variables);
+    if (plan->is_guarded)
         variables_close(walker->variables);
     walker->targets.on_break = on_break;
 }

@@ -1,6 +1,8 @@
 /* Runs a function's plan. Steps that control cannot reach are passed over. */
 #include "frontend/spirv/build/builder.h"
 
+#include "frontend/common/chains.h"
+
 static void locate(SpirvBuilder *builder, SpirvInstruction *instruction)
 {
     builder->instruction = instruction;
@@ -93,6 +95,8 @@ static void run_step(SpirvBuilder *builder, SpirvFunction *function, SpirvStep *
         site_declare(builder->emitter, &cell->site, cell->site.type);
     if (step->kind != STEP_RUN)
         locate(builder, step->block->terminator);
+    if (step->begins_chain)
+        step->goes_on = chain_begin(builder->emitter);
     switch (step->kind) {
     case STEP_RUN: run_block(builder, step->block); break;
     case STEP_EDGE: run_edge(builder, step); break;
@@ -110,6 +114,10 @@ static void run_step(SpirvBuilder *builder, SpirvFunction *function, SpirvStep *
     case STEP_ELSE: variables_else(variables); break;
     case STEP_CLOSE: variables_close(variables); break;
     case STEP_EXIT: variables_exit(variables, function->steps.items[step->exited].region); break;
+    case STEP_GO_ON: chain_go_on(builder->emitter, function->steps.items[step->chain].goes_on); break;
+    case STEP_OPEN_GUARD:
+        step->region = chain_open_guard(builder->emitter, function->steps.items[step->chain].goes_on);
+        break;
     }
 }
 

@@ -53,6 +53,8 @@ typedef enum SpirvStepKind {
     STEP_ELSE,
     STEP_CLOSE,
     STEP_EXIT,
+    STEP_GO_ON, /* these two join the segments of a long chain of cases: see frontend/common/chains.h */
+    STEP_OPEN_GUARD,
 } SpirvStepKind;
 
 typedef VECTOR(uint64_t) SpirvLiterals;
@@ -60,12 +62,15 @@ typedef VECTOR(uint64_t) SpirvLiterals;
 typedef struct SpirvStep {
     SpirvStepKind kind;
     uint32_t exited; /* the step that opened the region which this one leaves */
-    SpirvArm *arm;   /* that it is in */
+    uint32_t chain;  /* of a STEP_GO_ON or a STEP_OPEN_GUARD: the step that opened the first segment */
+    bool begins_chain;
+    SpirvArm *arm; /* that it is in */
     SpirvBlock *block, *target;
     SpirvLiterals literals;      /* of the case that it opens */
     SpirvCell *declared;         /* just before it */
     VECTOR(SpirvCell *) written; /* by the loop that it opens */
     Region region;               /* while the plan runs: the one that it opened */
+    Variable goes_on;            /* likewise: of the chain that it begins */
 } SpirvStep;
 
 /* An OpVariable, or a parameter that points into one. */

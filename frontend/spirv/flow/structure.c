@@ -9,6 +9,8 @@
  * function it is NULL, which stands for returning. */
 #include "frontend/spirv/flow/plan.h"
 
+#include "frontend/common/chains.h"
+
 /* More cases than this do not nest as else-ifs. They follow one another, and each ends in an exit. */
 enum { MOST_NESTED_CASES = 32 };
 
@@ -93,6 +95,17 @@ static SpirvBlock *branch(Planner *planner, SpirvBlock *from, SpirvBlock *to, co
     return NULL;
 }
 
+/* Adds a STEP_GO_ON or a STEP_OPEN_GUARD to the chain whose first region opens at the step `chain`. */
+static uint32_t add_chain_step(Planner *planner, SpirvStepKind kind, SpirvBlock *block, uint32_t chain)
+{
+    uint32_t step = (kind == STEP_OPEN_GUARD ? open_region : add_step)(planner, kind, block, NULL);
+
+    planner->function->steps.items[step].chain = chain;
+    planner->function->steps.items[chain].begins_chain = true;
+    return step;
+}
+
+static SpirvBlock *lay_out(Planner *planner, SpirvBlock *block, const SpirvBlock *tail);
 static void follow(Planner *planner, SpirvBlock *block, const SpirvBlock *tail);
 
 /* An arm from which control must not run on. Nothing branches to its tail, so every path ends in an exit. */
@@ -123,18 +136,78 @@ static SpirvBlock *leaving_side(Planner *planner, const SpirvBlock *block, const
     return NULL;
 }
 
-/* With a join, the `if` is that join's region, and is left open. */
-static void branch_both_ways(Planner *planner, SpirvBlock *block, SpirvBlock *join, const SpirvBlock *tail)
+/* Opens the `if` that ends a block, lays out its first arm, and begins the second. */
+static void open_if(Planner *planner, SpirvBlock *block, const SpirvBlock *tail)
 {
-    uint32_t open = open_region(planner, STEP_OPEN_IF, block, block->successors.items[0]);
-
-    if (join)
-        join->exit_step = open;
+    open_region(planner, STEP_OPEN_IF, block, block->successors.items[0]);
     follow(planner, branch(planner, block, block->successors.items[0], tail), tail);
     begin_else(planner);
-    follow(planner, branch(planner, block, block->successors.items[1], tail), tail);
-    if (!join)
+}
+
+/* Whether the `if` that ends a block can serve as the region of `join`, which is its innermost. */
+static bool is_if_of(Planner *planner, const SpirvBlock *block, const SpirvBlock *join)
+{
+    return !join->next_join && block->terminator->opcode == SpvOpBranchConditional &&
+           block->successors.count == 2 && !leaving_side(planner, block, join);
+}
+
+static bool only_branches_to(const SpirvBlock *block, const SpirvBlock *target)
+{
+    const SpirvInstruction *first = block->label + 1;
+
+    while (spirv_is_remark(first))
+        first++;
+    return first->opcode == SpvOpBranch && block->successors.items[0] == target && !target->phis.count &&
+           !block->joins;
+}
+
+/* Whether a block ends in an `if` after which nothing happens on the way to `tail`. */
+static bool is_else_if(Planner *planner, const SpirvBlock *block, const SpirvBlock *tail)
+{
+    return block->joins && !block->continue_target && only_branches_to(block->joins, tail) &&
+           is_if_of(planner, block, block->joins);
+}
+
+/* Closes `count` nested ifs, starting from the innermost one's join. Each join only branches to the next. */
+static void close_else_ifs(Planner *planner, SpirvBlock *join, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        join = i ? join->successors.items[0] : join;
+        join->exit_step = 0;
         end_arm(planner, STEP_CLOSE);
+    }
+}
+
+/* Lays out an `if` that is the region of `join`, with the `else if`s that follow it, up to the end of the
+ * segment. Returns the block that starts the next segment, if any. */
+static SpirvBlock *branch_in_segment(Planner *planner, SpirvBlock *block, SpirvBlock *join, uint32_t chain)
+{
+    for (uint32_t count = 1;; count++) {
+        join->exit_step = planner->function->steps.count;
+        open_if(planner, block, join);
+        block = branch(planner, block, block->successors.items[1], join);
+        while (block && !is_else_if(planner, block, join))
+            block = lay_out(planner, block, join);
+        if (!block || count == CASES_PER_SEGMENT) {
+            if (block)
+                add_chain_step(planner, STEP_GO_ON, block, chain);
+            close_else_ifs(planner, join, count);
+            return block;
+        }
+        add_step(planner, STEP_RUN, block, NULL);
+        join = block->joins;
+    }
+}
+
+static void branch_to_else_ifs(Planner *planner, SpirvBlock *block, SpirvBlock *join)
+{
+    uint32_t chain = planner->function->steps.count;
+
+    for (block = branch_in_segment(planner, block, join, chain); block; end_arm(planner, STEP_CLOSE)) {
+        join->exit_step = add_chain_step(planner, STEP_OPEN_GUARD, block, chain);
+        add_step(planner, STEP_RUN, block, NULL);
+        block = branch_in_segment(planner, block, block->joins, chain);
+    }
 }
 
 /* Switches */
@@ -162,6 +235,49 @@ static OUT_OF_LINE SpirvLiterals *read_cases(Planner *planner, const SpirvBlock 
     return cases;
 }
 
+static void open_case(Planner *planner, SpirvBlock *block, const SpirvLiterals *cases, uint32_t index)
+{
+    uint32_t open = open_region(planner, STEP_OPEN_IF, block, block->successors.items[index]);
+
+    planner->function->steps.items[open].literals = cases[index];
+}
+
+/* The cases from `first` up to `end` follow one another, and each ends in an exit. */
+static void branch_in_row(Planner *planner, SpirvBlock *block, const SpirvLiterals *cases, uint32_t first,
+                          uint32_t end)
+{
+    for (uint32_t i = first; i < end; i++) {
+        open_case(planner, block, cases, i);
+        follow_and_leave(planner, block, block->successors.items[i]);
+        end_arm(planner, STEP_CLOSE);
+    }
+}
+
+/* Each segment has a block of its own, which its cases leave on their way to the merge block. */
+static void branch_in_segments(Planner *planner, SpirvBlock *block, const SpirvLiterals *cases,
+                               const SpirvBlock *tail)
+{
+    uint32_t count = block->successors.count, chain = planner->function->steps.count;
+    uint32_t whole = block->merge->exit_step;
+
+    for (uint32_t first = 1; first < count; first += CASES_PER_SEGMENT) {
+        if (first > 1)
+            add_chain_step(planner, STEP_OPEN_GUARD, block, chain);
+        block->merge->exit_step = open_region(planner, STEP_OPEN_BLOCK, block, NULL);
+        branch_in_row(planner, block, cases, first, MIN(first + CASES_PER_SEGMENT, count));
+        if (first + CASES_PER_SEGMENT < count)
+            add_chain_step(planner, STEP_GO_ON, block, chain);
+        else
+            follow_and_leave(planner, block, block->successors.items[0]);
+        end_arm(planner, STEP_CLOSE);
+        if (first > 1)
+            end_arm(planner, STEP_CLOSE);
+    }
+    block->merge->exit_step = whole;
+    if (tail != block->merge)
+        add_exit(planner, block, whole);
+}
+
 /* A case that another falls into is a join, so falling through needs nothing of its own. */
 static void branch_to_cases(Planner *planner, SpirvBlock *block, const SpirvBlock *tail)
 {
@@ -169,19 +285,17 @@ static void branch_to_cases(Planner *planner, SpirvBlock *block, const SpirvBloc
     uint32_t count = block->successors.count;
     bool nests = count <= MOST_NESTED_CASES + 1;
 
-    for (uint32_t i = 1; i < count; i++) {
-        SpirvBlock *target = block->successors.items[i];
-        uint32_t open = open_region(planner, STEP_OPEN_IF, block, target);
-
-        planner->function->steps.items[open].literals = cases[i];
-        if (nests) {
-            follow(planner, branch(planner, block, target, tail), tail);
-            begin_else(planner);
-        } else {
-            follow_and_leave(planner, block, target);
-            end_arm(planner, STEP_CLOSE);
-        }
+    if (count > CASES_PER_SEGMENT + 1 && block->merge->exit_step) {
+        branch_in_segments(planner, block, cases, tail);
+        return;
     }
+    for (uint32_t i = 1; i < count && nests; i++) {
+        open_case(planner, block, cases, i);
+        follow(planner, branch(planner, block, block->successors.items[i], tail), tail);
+        begin_else(planner);
+    }
+    if (!nests)
+        branch_in_row(planner, block, cases, 1, count);
     follow(planner, branch(planner, block, block->successors.items[0], tail), tail);
     for (uint32_t i = 1; i < count && nests; i++)
         end_arm(planner, STEP_CLOSE);
@@ -203,7 +317,9 @@ static SpirvBlock *terminate(Planner *planner, SpirvBlock *block, const SpirvBlo
         SpirvBlock *leaving = leaving_side(planner, block, tail);
 
         if (!leaving) {
-            branch_both_ways(planner, block, NULL, tail);
+            open_if(planner, block, tail);
+            follow(planner, branch(planner, block, sides[1], tail), tail);
+            end_arm(planner, STEP_CLOSE);
             return NULL;
         }
         open_region(planner, STEP_OPEN_IF, block, leaving);
@@ -221,17 +337,15 @@ static SpirvBlock *terminate(Planner *planner, SpirvBlock *block, const SpirvBlo
 /* Opens the regions of `join` and of the joins inside it, and closes them again with all that they hold. */
 static void branch_inside(Planner *planner, SpirvBlock *block, SpirvBlock *join)
 {
-    bool is_selection = block->terminator->opcode == SpvOpBranchConditional && block->successors.count == 2;
-
-    if (!join->next_join && is_selection && !leaving_side(planner, block, join)) {
-        branch_both_ways(planner, block, join, join);
+    if (is_if_of(planner, block, join)) {
+        branch_to_else_ifs(planner, block, join);
     } else {
         join->exit_step = open_region(planner, STEP_OPEN_BLOCK, block, NULL);
         if (join->next_join)
             branch_inside(planner, block, join->next_join);
         follow(planner, join->next_join ? join->next_join : terminate(planner, block, join), join);
+        end_arm(planner, STEP_CLOSE);
     }
-    end_arm(planner, STEP_CLOSE);
     join->exit_step = 0;
 }
 
@@ -254,10 +368,16 @@ static SpirvBlock *lay_out_loop(Planner *planner, SpirvBlock *header)
     return header->merge->is_reachable ? header->merge : NULL;
 }
 
+/* Returns the block to build next, if any. */
+static SpirvBlock *lay_out(Planner *planner, SpirvBlock *block, const SpirvBlock *tail)
+{
+    return block->continue_target ? lay_out_loop(planner, block) : lay_out_block(planner, block, tail);
+}
+
 static void follow(Planner *planner, SpirvBlock *block, const SpirvBlock *tail)
 {
     while (block)
-        block = block->continue_target ? lay_out_loop(planner, block) : lay_out_block(planner, block, tail);
+        block = lay_out(planner, block, tail);
 }
 
 void spirv_lay_out_steps(SpirvProgram *program, SpirvFunction *function)
