@@ -125,23 +125,25 @@ static void set_group_id(Wave *wave, const uint32_t id[3])
 {
     unsigned enabled = wave->grid->dispatch->kernel->resources2 >> GROUP_ID_SHIFT & 7;
     unsigned next = user_scalar_count(wave->grid);
+    bool wants_info = wave->grid->dispatch->kernel->resources2 & GROUP_INFO;
+    uint32_t info = wave->grid->wave_count | wave->index << 6; /* the index is the ordered-append term */
 
     if (target_has(wave->grid->target, FEATURE_GROUP_IDS_IN_TTMP)) {
         wave->scalars[TTMP_GROUP_X] = id[0];
         wave->scalars[TTMP_WAVE_ID] = wave->index << WAVE_ID_SHIFT;
         if (enabled >> 1)
             wave->scalars[TTMP_GROUP_YZ] = id[1] | (enabled >> 2 ? id[2] << 16 : 0);
+        if (wants_info)
+            wave->scalars[next] = info;
         return;
     }
     for (unsigned axis = 0; axis < 3; axis++)
         if (enabled >> axis & 1)
             wave->scalars[next++] = id[axis];
 
-    /* The count of waves, the wave's index twice (as the ordered-append term too), and whether it is first.
-     */
-    if (wave->grid->dispatch->kernel->resources2 & GROUP_INFO)
-        wave->scalars[next] =
-            wave->grid->wave_count | wave->index << 6 | wave->index << 20 | (uint32_t)!wave->index << 31;
+    /* Here it also holds the wave's index in a field of its own, and whether the wave is the first. */
+    if (wants_info)
+        wave->scalars[next] = info | wave->index << 20 | (uint32_t)!wave->index << 31;
 }
 
 /* They are the same in every workgroup. */
