@@ -3,14 +3,20 @@ import json
 import os
 import sys
 from dataclasses import dataclass
-from typing import Sequence
+from typing import Callable, Mapping, Optional, Sequence
 
-from corpus import (BENCH, BUILD, WAVECC, Failure, Goal, Peer, Row, attempt_all, geometric_mean, output_of,
-                    peers)
+import plot
+from corpus import (BENCH, BUILD, WAVECC, Failure, Goal, Peer, Row, assumed_and_default, attempt_all,
+                    geometric_mean, output_of, peers)
 
 LOWEST_RATIO = 0.7  # a count far below ACO's more likely means a loop left rolled than better code
 SMALL_SHADER = 30  # in ACO's instructions; below it, one instruction sways the ratio
+WORST_RATIO, WORST_RATIO_AIM = 1.3, 1.1
 NO_IMAGES = "has no image"
+
+# Takes a row's name, and whether it is compiled without assumptions. Says whether launches show that it
+# executes less work than ACO's code, which excuses a long listing.
+ExecutesLess = Callable[[str, bool], bool]
 
 
 @dataclass(frozen=True)
@@ -48,35 +54,68 @@ def print_scores(heading: str, scores: Sequence[Score]) -> None:
               f"{'  scratch' if score.uses_scratch else ''}")
 
 
-def goals_of(target: str, scores: Sequence[Score]) -> list[Goal]:
-    mean = geometric_mean(max(score.ratio, LOWEST_RATIO) for score in scores)
-    worst = max((score.ratio for score in scores if score.peer.work >= SMALL_SHADER), default=0)
-    enough_waves = 100 * sum(score.waves >= score.peer.waves for score in scores) / len(scores)
-    spilling = sum(score.uses_scratch and not score.peer.uses_scratch for score in scores)
-    return [Goal(f"{target}: work instructions, geometric mean of ours / ACO's", mean, 1.0, 0.9),
-            Goal(f"{target}: worst row, of those where ACO has {SMALL_SHADER} or more", worst, 1.5, 1.1),
-            Goal(f"{target}: % of rows with at least ACO's waves per SIMD", enough_waves, 90, 100, True),
-            Goal(f"{target}: rows with scratch or VGPR spills where ACO has none", spilling, 0, 0)]
+def worst_ratio(scores: Sequence[Score], is_excused: Callable[[str], bool]) -> float:
+    """The scores are sorted from the worst. One that is within the aim needs no excuse."""
+    return next((score.ratio for score in scores if score.peer.work >= SMALL_SHADER and
+                 (score.ratio <= WORST_RATIO_AIM or not is_excused(score.name))), 0)
 
 
-def measure(chosen: Sequence[Row], target: str, options: Sequence[str],
-            shown: int) -> tuple[list[Goal], list[Score]]:
+def goals_of(target: str, assumed: Sequence[Score], default: Optional[Sequence[Score]],
+             executes_less: ExecutesLess) -> list[Goal]:
+    def figures_of(scores: Sequence[Score], by_default: bool) -> list[float]:
+        return [geometric_mean(max(score.ratio, LOWEST_RATIO) for score in scores),
+                worst_ratio(scores, lambda name: executes_less(name, by_default)),
+                100 * sum(score.waves >= score.peer.waves for score in scores) / len(scores),
+                sum(score.uses_scratch and not score.peer.uses_scratch for score in scores)]
+
+    bounds = [("static work on the corpus", 0.89, 0.80, False),
+              ("worst static row, unless it is shown to execute less", WORST_RATIO, WORST_RATIO_AIM, False),
+              ("% of rows with at least ACO's waves per SIMD", 99, 100, True),
+              ("rows with scratch or VGPR spills where ACO has none", 0, 0, False)]
+    beside: list[Optional[float]] = [*figures_of(default, True)] if default else [None] * len(bounds)
+    return [Goal(f"{target}: {what}", figure, must, aim, more_is_better, by_default)
+            for (what, must, aim, more_is_better), figure, by_default
+            in zip(bounds, figures_of(assumed, False), beside)]
+
+
+def scores_of(chosen: Sequence[Row], target: str, options: Sequence[str]) -> tuple[list[Score], int]:
+    """Sorted from the worst. Also returns how many rows do not compile."""
     answers = attempt_all(lambda row: statistics_of(row, target, options), chosen)
     compiled = {name: figures for name, figures in answers.items() if figures}
     refused = f", {len(answers) - len(compiled)} need images" if len(compiled) < len(answers) else ""
-    print(f"{target}: {len(compiled)} of {len(chosen)} rows compile under --verify{refused}")
+    print(" ".join([target, *options]) +
+          f": {len(compiled)} of {len(chosen)} rows compile under --verify{refused}")
 
     aco = peers(target)
     scores = [Score(name, figures["work_instructions"], figures["waves_per_simd"], figures["vgprs"],
                     figures["scratch_bytes"] + figures["vgpr_spills"] > 0, figures["compile_ms"], aco[name])
               for name, figures in compiled.items() if name in aco and aco[name].has_real_workgroup]
-    scores.sort(key=lambda score: -score.ratio)
-    print_scores(f"The worst rows on {target}", scores[:shown])
+    return sorted(scores, key=lambda score: -score.ratio), len(chosen) - len(answers)
+
+
+def measure(chosen: Sequence[Row], target: str, options: Sequence[str], shown: int,
+            executes_less: ExecutesLess) -> tuple[list[Goal], list[Score]]:
+    assumed_options, default_options = assumed_and_default(options)
+    scores, failed = scores_of(chosen, target, assumed_options)
+    default, failed_by_default = None, 0
+    if default_options is not None:
+        default, failed_by_default = scores_of(chosen, target, default_options)
+    long = [score for score in scores if score.ratio > WORST_RATIO_AIM and score.peer.work >= SMALL_SHADER]
+    excused = [score for score in long if executes_less(score.name, False)]
+    print_scores(f"The worst rows on {target}", [score for score in scores if score not in excused][:shown])
+    print_scores("Longer than ACO's, but shown to execute less", excused)
     print_scores("Fewer waves than ACO, or scratch where it has none",
                  [score for score in scores
                   if score.waves < score.peer.waves or score.uses_scratch > score.peer.uses_scratch])
-    goals = [Goal(f"{target}: rows that do not compile", len(chosen) - len(answers), 0, 0)]
-    return goals + (goals_of(target, scores) if scores else []), scores
+    goals = [Goal(f"{target}: rows that do not compile", max(failed, failed_by_default), 0, 0)]
+    return goals + (goals_of(target, scores, default, executes_less) if scores else []), scores
+
+
+def picture(scores: Mapping[str, Sequence[Score]]) -> str:
+    """The scores are by target."""
+    series = {target: {score.name: score.ratio for score in some} for target, some in scores.items()}
+    return plot.render("Code size", "shader of the corpus",
+                       [plot.Panel("work instructions", (0.25, 0.5, 0.7, 1, 1.5, 2), series)])
 
 
 def round_trip(chosen: Sequence[Row], target: str, options: Sequence[str]) -> list[Goal]:

@@ -1,1 +1,1 @@
-"""Whole kernels on the emulator: ggml's beside plain C, and our own beside clang's. See bench/README.md."""
+"""Whole kernels on the emulator, beside a reference, ACO's code and clang's. See bench/README.md."""

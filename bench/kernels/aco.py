@@ -1,12 +1,14 @@
-"""Runs the machine code that Mesa's ACO makes of a shader on our emulator, word for word as it is.
+"""Runs the machine code that Mesa's ACO makes of a shader on our emulator, instruction for instruction.
 
 RADV compiles for a GPU that it only pretends to have, and dumps the commands of one dispatch. Those give the
 shader's mode and what each user SGPR holds. The code is then wrapped in a kernel with that mode, behind a few
-moves that fill those SGPRs. The kernel's arguments are RADV's descriptor sets, followed by the push
-constants. They lie where RADV's 32-bit pointers point, so such a pointer is an offset into the arguments.
+moves that fill those SGPRs. The kernel's arguments are RADV's descriptor sets, the push constants, and last a
+pointer to each buffer, which only serves to have it allocated. The arguments lie where RADV's 32-bit pointers
+point, so such a pointer is an offset into them.
 
-Storage and uniform buffers are supported, but not images, texel buffers or arrays of descriptors.
+Buffers, texel buffers and 2D images with or without a sampler are supported. Arrays of descriptors are not.
 """
+import functools
 import os
 import re
 import struct
@@ -18,18 +20,19 @@ from typing import Sequence
 
 from corpus import BUILD, GLSLC, TIMEOUT_SECONDS, WAVECC, Failure, Row, output_of
 
+from .aco_listing import CONSTANTS_SGPR, Code, parse_listing
+from .descriptors import IMAGE_BYTES, alignment, descriptor
 from .emulate import Dispatch, Outcome, Place, emulate
 
 UNSTABLE = Path(os.environ.get("UNSTABLE") or BUILD / "unstable").resolve()
+NO_RADV = f"{UNSTABLE} lacks Debian unstable's RADV; bench/README.md says how to get it"
 RADV_GPUS = {"gfx1100": "navi31", "gfx1200": "gfx1201", "gfx1201": "gfx1201"}
 
 # As in radv/dispatch.c. Any other user SGPR from LOWEST_POINTER up is a pointer, and the rest are numbers.
 PUSH_MARK, GROUPS_MARK, LOWEST_POINTER = 0x5A5A0000, 0x7A70, 0x10000
 
 PUSH_BYTES = 256
-DESCRIPTOR_BYTES = 16
-DESCRIPTOR_FLAGS = 0x30016FAC  # the last word of RADV's descriptor of a raw buffer
-PADDING = [0xBF9F0000] * 5  # ACO's listing leaves out these s_code_end, between its code and its constants
+POINTER_HIGH_WORD = 0xFFFF8000  # of the addresses that RADV's 32-bit pointers stand for
 
 # The descriptor's directives, as (register, first bit, width) of what RADV writes.
 DIRECTIVES = {
@@ -49,7 +52,7 @@ class Shader:
     """What ACO made of a row, and how RADV launches it."""
     target: str
     wave_size: int
-    words: Sequence[int]
+    code: Code
     workgroup: Sequence[int]
     vgprs: int
     lds_bytes: int
@@ -63,19 +66,6 @@ class Shader:
                 for name, (register, first, width) in fields.items()}
 
 
-def listing_words(listing: str) -> list[int]:
-    code, _, constants = listing.partition("/* constant data */")
-    words: list[int] = []
-    latest: list[int] = []
-    for line in code.splitlines():
-        if repeats := re.search(r"then repeated (\d+) times", line):
-            words += latest * int(repeats[1])
-        elif ";" in line:
-            latest = [int(word, 16) for word in line.rpartition(";")[2].split()]
-            words += latest
-    return words + PADDING + [int(word, 16) for line in constants.splitlines() for word in line.split()[1:]]
-
-
 def written_registers(dump: str) -> dict[str, int]:
     """Each line of the dump starts with the word that is written."""
     plain = re.sub(r"\x1b\[[0-9;]*m", "", dump)
@@ -83,11 +73,18 @@ def written_registers(dump: str) -> dict[str, int]:
     return {name: int(word, 16) for word, name in writes}
 
 
-def run_radv(target: str, arguments: Sequence[str]) -> subprocess.CompletedProcess[str]:
+def has_radv() -> bool:
+    return (UNSTABLE / "with-radv").exists()
+
+
+def require_radv(target: str) -> None:
     if target not in RADV_GPUS:
         raise Failure(f"ACO's code can be had for {', '.join(RADV_GPUS)}, and not for {target}")
-    if not (UNSTABLE / "with-radv").exists():
-        raise Failure(f"{UNSTABLE} lacks Debian unstable's RADV; bench/README.md says how to get it")
+    if not has_radv():
+        raise Failure(NO_RADV)
+
+
+def run_radv(target: str, arguments: Sequence[str]) -> subprocess.CompletedProcess[str]:
     command = [f"{UNSTABLE}/with-radv", RADV_GPUS[target], f"{BUILD}/bench/radv-stats", *arguments]
     try:
         done = subprocess.run(command, capture_output=True, text=True, errors="replace",
@@ -111,19 +108,18 @@ def compile_module(module: bytes, spec: str, target: str, wave_size: int) -> Sha
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "spirv").write_bytes(module)
         done = run_radv(target, [*options, "--dispatch", "--asm", f"{folder}/listing", f"{folder}/spirv"])
-        words = listing_words(Path(folder, "listing").read_text())
+        code = parse_listing(Path(folder, "listing").read_text())
     figures, *variables = (line.split("\t") for line in done.stdout.splitlines())
     workgroup, _, _, vgprs, _, scratch, lds, *_ = figures
-    return Shader(target, wave_size, words, [int(size) for size in workgroup.split("x")],
+    return Shader(target, wave_size, code, [int(size) for size in workgroup.split("x")],
                   min(int(vgprs), 256), int(lds), int(scratch) // wave_size,
                   sorted({(int(number), int(binding)) for _, number, binding in variables}),
                   written_registers(done.stderr))
 
 
-def user_sgprs(shader: Shader, dispatch: Dispatch) -> list[int]:
+def user_sgprs(shader: Shader, dispatch: Dispatch, offsets: Sequence[int]) -> list[int]:
     """RADV passes a pointer for each set, in order, and then one to the push constants if they need it."""
-    sets = [number for number, _ in shader.bindings]
-    pointers = [DESCRIPTOR_BYTES * index for index in [*sorted(set(map(sets.index, sets))), len(sets)]]
+    pointers = list(offsets)
     push = struct.unpack(f"<{PUSH_BYTES // 4}I", dispatch.push.ljust(PUSH_BYTES, b"\0"))
     marks = {**dict(enumerate(push, PUSH_MARK)), **dict(enumerate([*dispatch.groups, 1, 1][:3], GROUPS_MARK))}
     values = []
@@ -135,24 +131,23 @@ def user_sgprs(shader: Shader, dispatch: Dispatch) -> list[int]:
     return values
 
 
-def kernel_source(shader: Shader, sgprs: Sequence[int]) -> str:
-    push_offset = DESCRIPTOR_BYTES * len(shader.bindings)
-    arguments = [f"{{.offset: {offset + part}, .size: 8, .value_kind: {kind}}}"
-                 for offset in range(0, push_offset, DESCRIPTOR_BYTES)
-                 for part, kind in ((0, "global_buffer, .address_space: global"), (8, "by_value"))]
-    arguments.append(f"{{.offset: {push_offset}, .size: {PUSH_BYTES}, .value_kind: by_value}}")
+def kernel_source(shader: Shader, code: Sequence[str], table_bytes: int, buffers: int) -> str:
+    """The arguments are a table of bytes, and then the buffers."""
+    argument_bytes = table_bytes + 8 * buffers
+    arguments = [f"{{.offset: 0, .size: {table_bytes}, .value_kind: by_value}}",
+                 *(f"{{.offset: {offset}, .size: 8, .value_kind: global_buffer, .address_space: global}}"
+                   for offset in range(table_bytes, argument_bytes, 8))]
     sizes = {"group_segment_fixed_size": shader.lds_bytes, "private_segment_fixed_size": shader.scratch_bytes}
     directives = {**shader.directives(), **sizes, "wavefront_size32": int(shader.wave_size == 32),
-                  "kernarg_size": push_offset + PUSH_BYTES, "next_free_vgpr": shader.vgprs,
-                  "next_free_sgpr": 104}
+                  "kernarg_size": argument_bytes, "next_free_vgpr": shader.vgprs,
+                  "next_free_sgpr": 106}
     metadata = {"name": "main", "symbol": "main.kd", "args": f"[{', '.join(arguments)}]", **sizes,
-                "kernarg_segment_size": push_offset + PUSH_BYTES, "kernarg_segment_align": DESCRIPTOR_BYTES,
+                "kernarg_segment_size": argument_bytes, "kernarg_segment_align": 16,
                 "wavefront_size": shader.wave_size, "sgpr_count": 106, "vgpr_count": shader.vgprs,
                 "max_flat_workgroup_size": 1024}
     return "\n".join([
         ".text", ".globl main", ".p2align 8", ".type main,@function", "main:",
-        *(f"s_mov_b32 s{number}, {value:#x}" for number, value in enumerate(sgprs)),
-        *(f".long {word:#x}" for word in shader.words),
+        *code,
         ".rodata", ".p2align 6", ".amdhsa_kernel main",
         *(f".amdhsa_{name} {value}" for name, value in directives.items()), ".end_amdhsa_kernel",
         ".amdgpu_metadata", "amdhsa.version: [1, 2]",
@@ -160,25 +155,71 @@ def kernel_source(shader: Shader, sgprs: Sequence[int]) -> str:
         ".end_amdgpu_metadata", ""])
 
 
-def kernel_object(shader: Shader, sgprs: Sequence[int]) -> bytes:
+def kernel_object(shader: Shader, source: str) -> bytes:
     options = [f"-mcpu={shader.target}", *(["-mwavefrontsize64"] if shader.wave_size == 64 else [])]
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "kernel.s").write_text(kernel_source(shader, sgprs))
+        Path(folder, "kernel.s").write_text(source)
         output_of([WAVECC, "as", *options, f"{folder}/kernel.s", "-o", f"{folder}/kernel.hsaco"])
         return Path(folder, "kernel.hsaco").read_bytes()
 
 
+def run_code(shader: Shader, code: Sequence[str], table: bytes, buffers: Sequence[bytes],
+             groups: Sequence[int], output: int, kind: str) -> Outcome:
+    files = {"table.bin": table, **{f"{index}.bin": data for index, data in enumerate(buffers)}}
+    kernel = kernel_object(shader, kernel_source(shader, code, len(table), len(buffers)))
+    arguments = ["kernel.hsaco", "--local", ",".join(map(str, shader.workgroup)),
+                 *(f"--arg={name}" for name in files)]
+    return emulate(arguments, {**files, "kernel.hsaco": kernel}, groups, f"{1 + output}:{kind}")
+
+
+@functools.cache
+def addresses_of(sizes: tuple[int, ...]) -> list[int]:
+    """Where the emulator puts buffers of these sizes, which is the same in every run.
+
+    A descriptor holds its address in a field of its own shape, so the host must know it beforehand. A kernel
+    of a few instructions copies its own pointers to one more buffer.
+    """
+    table_bytes, count = 8, len(sizes)
+    probe = Shader("gfx1200", 32, Code([], b""), [2 * count], 8, 0, 0, [], {"RSRC1": 0, "RSRC2": 0})
+    code = ["s_mov_b32 s0, 0", f"s_mov_b32 s1, {POINTER_HIGH_WORD:#x}", "v_lshlrev_b32 v0, 2, v0",
+            f"s_load_b64 s[2:3], s[0:1], {table_bytes + 8 * count}",
+            f"global_load_b32 v1, v0, s[0:1] offset:{table_bytes}", "s_wait_kmcnt 0", "s_wait_loadcnt 0",
+            "global_store_b32 v0, v1, s[2:3]", "s_endpgm"]
+    buffers = [bytes(size) for size in (*sizes, 8 * count)]
+    outcome = run_code(probe, code, bytes(table_bytes), buffers, [1], count, "u32")
+    if outcome.reports:
+        raise Failure(outcome.reports)
+    return [int(low) | int(high) << 32 for low, high in zip(outcome.values[::2], outcome.values[1::2])]
+
+
+def argument_table(shader: Shader, dispatch: Dispatch, sizes: Sequence[int],
+                   addresses: Sequence[int]) -> tuple[bytes, list[int]]:
+    """The descriptor sets and then the push constants, and the offset of each of those."""
+    table = b""
+    offsets: dict[int, int] = {}
+    for place, size, address in zip(shader.bindings, sizes, addresses):
+        texels = dispatch.texels.get(place)
+        table += bytes(-len(table) % (alignment(texels) if place[0] in offsets else IMAGE_BYTES))
+        offsets.setdefault(place[0], len(table))
+        table += descriptor(shader.target, address, size, texels)
+    return table + dispatch.push.ljust(PUSH_BYTES, b"\0"), [*offsets.values(), len(table)]
+
+
 def run(shader: Shader, dispatch: Dispatch) -> Outcome:
     """The moves in front of ACO's code are taken off the profile."""
-    sgprs = user_sgprs(shader, dispatch)
-    files = {"kernel.hsaco": kernel_object(shader, sgprs), "push.bin": dispatch.push.ljust(PUSH_BYTES, b"\0")}
-    arguments = ["kernel.hsaco", "--local", ",".join(map(str, shader.workgroup))]
-    for index, place in enumerate(shader.bindings):
-        data = dispatch.buffers.get(place, bytes(4))
-        files[f"{index}.bin"] = data = data + bytes(-len(data) % 4)  # RADV rounds a buffer's size up
-        arguments += [f"--arg={index}.bin", f"--arg=u32:{len(data)},u32:{DESCRIPTOR_FLAGS}"]
-    outcome = emulate([*arguments, "--arg=push.bin"], files, dispatch.groups,
-                      f"{2 * shader.bindings.index(dispatch.output)}:{dispatch.kind}")
+    given = (dispatch.buffers.get(place, bytes(4)) for place in shader.bindings)
+    buffers = [data + bytes(-len(data) % 4) for data in given]  # RADV rounds a buffer's size up
+    buffers += [shader.code.constants] if shader.code.constants else []
+    sizes = tuple(map(len, buffers))
+    addresses = addresses_of(sizes)
+    table, offsets = argument_table(shader, dispatch, sizes, addresses)
+    sgprs = dict(enumerate(user_sgprs(shader, dispatch, offsets)))
+    if shader.code.constants:
+        sgprs[CONSTANTS_SGPR + 1], sgprs[CONSTANTS_SGPR] = divmod(addresses[-1], 1 << 32)
+    code = [*(f"s_mov_b32 s{number}, {value:#x}" for number, value in sgprs.items()),
+            *(f".long {word:#x}" for word in shader.code.words)]
+    outcome = run_code(shader, code, table, buffers, dispatch.groups, shader.bindings.index(dispatch.output),
+                       dispatch.kind)
     profile, moves = outcome.profile, len(sgprs) * outcome.profile.waves
     return replace(outcome, profile=replace(profile, instructions=profile.instructions - moves,
                                             cycles=profile.cycles - moves))

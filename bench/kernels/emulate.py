@@ -4,7 +4,7 @@ import tempfile
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
-from typing import Sequence
+from typing import Optional, Sequence
 
 from corpus import WAVECC, Failure
 
@@ -15,10 +15,19 @@ Place = tuple[int, int]  # a descriptor set and a binding
 
 
 @dataclass(frozen=True)
+class Texels:
+    """Makes a buffer's bytes a texel buffer, or with a size a 2D image."""
+    format: str  # as GLSL names it
+    size: Optional[tuple[int, int]] = None
+    filter: Optional[str] = None  # "nearest" or "linear", if the image comes with a sampler. That one clamps
+
+
+@dataclass(frozen=True)
 class Dispatch:
     """A launch of a shader, whichever compiler has made its code."""
     push: bytes
     buffers: dict[Place, bytes]
+    texels: dict[Place, Texels]  # for those that are not plain buffers
     groups: Sequence[int]
     output: Place  # of the buffer whose values are wanted
     kind: str  # of those values

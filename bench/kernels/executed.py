@@ -4,14 +4,14 @@ import math
 from dataclasses import dataclass
 from typing import Optional, Sequence
 
+import plot
 from corpus import Failure, Goal, geometric_mean
 
-from . import ggml_cases, small_cases
+from . import aco
+from .cases import ALL, SMALL
 from .emulate import Profile
 from .launch import cases_matching
 from .versus_aco import Comparison, Setting, WrongValues, compare_all
-
-CASES = [*ggml_cases.CASES, *small_cases.CASES]
 
 FIGURES = {"work": "work", "VALU": "vector_alu", "VMEM": "vector_memory", "LDS": "lds", "trips": "trips",
            "cycles": "cycles"}
@@ -24,14 +24,16 @@ class Headline:
     what: str
     must: float
     aim: float
+    ticks: Sequence[float]  # of its panel in the plot
     is_of_worst_launch: bool = False  # and not the geometric mean
 
 
+NARROW_SCALE, WIDE_SCALE = (0.25, 0.5, 0.7, 1, 1.5, 2), (0.125, 0.25, 0.5, 1, 2, 4)
 HEADLINES = [
-    Headline("work", "executed work", 0.80, 0.70),
-    Headline("VMEM", "executed vector memory instructions", 0.97, 0.90),
-    Headline("trips", "memory trips", 0.90, 0.75),
-    Headline("cycles", "estimated cycles, worst launch", 1.10, 1.00, is_of_worst_launch=True),
+    Headline("work", "executed work", 0.80, 0.70, NARROW_SCALE),
+    Headline("VMEM", "executed vector memory instructions", 0.97, 0.90, NARROW_SCALE),
+    Headline("trips", "memory trips", 0.90, 0.75, WIDE_SCALE),
+    Headline("cycles", "estimated cycles", 1.10, 1.00, NARROW_SCALE, is_of_worst_launch=True),
 ]
 WAVE64_ALLOWANCE = 0.05
 SMALL_SHADER_BOUNDS = {"trips": 1.0, "work": 1.1}
@@ -77,7 +79,7 @@ def has_default(comparisons: Sequence[Comparison]) -> bool:
 
 
 def is_small(comparison: Comparison) -> bool:
-    return comparison.case in small_cases.CASES
+    return comparison.case in SMALL
 
 
 def print_table(title: str, comparisons: Sequence[Comparison], with_means: bool = False) -> None:
@@ -106,8 +108,10 @@ def print_table(title: str, comparisons: Sequence[Comparison], with_means: bool 
 def print_remarks(comparisons: Sequence[Comparison]) -> None:
     for comparison in comparisons:
         for figure in FIGURES:
-            if (counts := counts_of(comparison, figure)).is_one_sided:
-                print(f"0 on one side only: {figure} of {comparison.case.name}, {counts}")
+            assumed, default = counts_of(comparison, figure), counts_of(comparison, figure, True)
+            if assumed.is_one_sided or default.is_one_sided:
+                print(f"0 on one side only: {figure} of {comparison.case.name}, "
+                      f"{assumed if assumed.is_one_sided else f'{default} by default'}")
     rules = collections.Counter(rule for comparison in comparisons for rule in comparison.stricter_rules)
     for rule, count in sorted(rules.items()):
         print(f"ACO's code does not follow our stricter rule ({rule}) in {count} of the launches")
@@ -123,7 +127,8 @@ def headline_goals(setting: Setting, real: Sequence[Comparison],
     """Where wave32 was measured too, its figures set the bounds of wave64."""
     goals = []
     for headline in HEADLINES:
-        what, must = f"{setting}: {headline.what}", headline.must
+        what = f"{setting}: {headline.what}{', worst launch' if headline.is_of_worst_launch else ''}"
+        must = headline.must
         if setting.wave_size == 64:
             must = (headline_of(in_wave32, headline) if in_wave32 else must) + WAVE64_ALLOWANCE
         goals.append(Goal(what, headline_of(real, headline), must, headline.aim,
@@ -144,7 +149,7 @@ def small_shader_goals(setting: Setting, small: Sequence[Comparison]) -> list[Go
 def measure(patterns: Sequence[str], settings: Sequence[Setting], options: Sequence[str],
             shown: int) -> tuple[list[Goal], dict[Setting, list[Comparison]]]:
     """Also returns the launches of real shaders. A target's wave32 must come before its wave64."""
-    cases = cases_matching(CASES, patterns)
+    cases = cases_matching(ALL, patterns)
     answers = compare_all(cases, settings, options)
     goals: list[Goal] = []
     real: dict[Setting, list[Comparison]] = {}
@@ -154,7 +159,7 @@ def measure(patterns: Sequence[str], settings: Sequence[Setting], options: Seque
         real[setting] = [comparison for comparison in right if not is_small(comparison)]
         small = list(filter(is_small, right))
         print_table(f"{setting}: executed, ours / ACO's", real[setting], with_means=True)
-        if len(real[setting]) > shown:
+        if 0 < shown < len(real[setting]):
             worst = sorted(real[setting], key=lambda comparison: -ratios_of([comparison], "cycles")[0])
             print_table(f"{setting}: the worst launches, by cycles", worst[:shown])
         print_table(f"{setting}: small shaders", small)
@@ -167,14 +172,49 @@ def measure(patterns: Sequence[str], settings: Sequence[Setting], options: Seque
                           len(cases), more_is_better=True))
         if real[setting]:
             goals += headline_goals(setting, real[setting], real.get(Setting(setting.target, 32), []))
-        if small:
+        if small and setting.wave_size == 32:
             goals += small_shader_goals(setting, small)
     return goals, real
 
 
+def executes_less(row_name: str, by_default: bool, setting: Setting, options: Sequence[str],
+                  known: dict[Setting, list[Comparison]]) -> bool:
+    """Whether the row has launches, and our code does less work than ACO's in every one.
+
+    Launches that `known` lacks are run, and added to it.
+    """
+    cases = [case for case in ALL if case.row_name == row_name]
+    comparisons = known.setdefault(setting, [])
+    missing = [case for case in cases if all(comparison.case is not case for comparison in comparisons)]
+    if missing and not aco.has_radv():
+        print(f"{row_name} is not launched, since {aco.NO_RADV}")
+        return False
+    for _, case, answer in compare_all(missing, [setting], options):
+        if isinstance(answer, Failure):
+            print(f"FAILED {case.name}: {answer}")
+            return False
+        comparisons.append(answer)
+    of_row = [comparison for comparison in comparisons if comparison.case in cases]
+    ratios = ratios_of(of_row, "work", by_default)
+    return bool(ratios) and max(ratios) < 1
+
+
+def picture(real: dict[Setting, list[Comparison]]) -> str:
+    def ratios_by_name(comparisons: Sequence[Comparison], figure: str) -> dict[str, float]:
+        return {comparison.case.name: ratio for comparison in comparisons
+                for ratio in ratios_of([comparison], figure)}
+
+    wave_size = min(setting.wave_size for setting in real)  # dots of both sizes would hide each other
+    drawn = {str(setting): launches for setting, launches in real.items() if setting.wave_size == wave_size}
+    panels = [plot.Panel(headline.what, headline.ticks,
+                         {name: ratios_by_name(some, headline.figure) for name, some in drawn.items()})
+              for headline in HEADLINES]
+    return plot.render("Executed cost", "launch", panels)
+
+
 def plant_faults(patterns: Sequence[str], settings: Sequence[Setting], options: Sequence[str]) -> list[Goal]:
     """Makes our side of each launch slightly wrong. Only a difference in the values counts as a catch."""
-    answers = compare_all(cases_matching(CASES, patterns), settings, options, planted=True)
+    answers = compare_all(cases_matching(ALL, patterns), settings, options, planted=True)
     for setting, case, answer in answers:
         verdict = "caught" if isinstance(answer, WrongValues) else "NOT CAUGHT"
         print(f"{setting}: {case.name}: {verdict}{f': {answer}' if isinstance(answer, Failure) else ''}")

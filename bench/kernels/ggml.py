@@ -4,8 +4,8 @@ from typing import Sequence
 
 from corpus import Failure, Goal
 
+from .cases import GGML
 from .emulate import Outcome
-from .ggml_cases import CASES
 from .launch import Case, Launch, cases_matching, largest, run
 
 
@@ -47,7 +47,7 @@ def catches_fault(case: Case, target: str, options: Sequence[str], width: int) -
 
 def measure(patterns: Sequence[str], target: str, options: Sequence[str], planted: bool) -> list[Goal]:
     """With `planted`, each shader is made slightly wrong, and must then disagree."""
-    cases = cases_matching(CASES, patterns)
+    cases = cases_matching(GGML, patterns)
     width = max(len(case.name) for case in cases)
     columns = "" if planted else "  executed      work     cycles  ALU memory   error"
     print(f"\n{' '.join(['ggml on', target, *options]):{width}}{columns}")

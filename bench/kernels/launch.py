@@ -1,12 +1,12 @@
 """A launch of a shader: its data, what it must write, and how our code runs it."""
 import random
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Callable, Mapping, Optional, Sequence, Union
 
 from corpus import Failure, Row, rows
 
-from .emulate import Dispatch, Outcome, Place, differences, emulate
+from .emulate import Dispatch, Outcome, Place, Texels, differences, emulate
 from .tensors import pack, unpack
 
 # Tolerances, as shares of the largest expected value.
@@ -21,6 +21,10 @@ UNWRITTEN = 12344
 MARGIN = 64
 
 UNUSED = bytes(16)  # for a binding that the launch does not touch
+
+# Faults that suit most shaders: the first invocation does the work of the second.
+WRONG_INVOCATION = "gl_GlobalInvocationID=max(gl_GlobalInvocationID, uvec3(1, 0, 0))"
+WRONG_LOCAL_INVOCATION = "gl_LocalInvocationID=max(gl_LocalInvocationID, uvec3(1, 0, 0))"
 
 Binding = Union[int, Place]  # a number alone is a binding of set 0
 
@@ -50,13 +54,20 @@ class Launch:
     fault: str  # a macro that makes the shader slightly wrong, to show that the comparison notices
     kind: str = "f32"  # of the output
     wave64_spec: str = ""  # constants that replace the row's in wave64
+    texels: Mapping[Binding, Texels] = field(default_factory=dict)  # of the images and texel buffers
+
+    @property
+    def margin(self) -> list[float]:
+        """An image has none."""
+        return [] if self.output in self.texels else [UNWRITTEN] * MARGIN
 
     def dispatch(self) -> Dispatch:
         buffers = {place_of(binding): data for binding, data in self.inputs.items()}
         output = place_of(self.output)
         initial = buffers.get(output) or pack(self.kind, [UNWRITTEN] * len(self.expected or ()))
-        buffers[output] = initial + pack(self.kind, [UNWRITTEN] * MARGIN)
-        return Dispatch(words(*self.push), buffers, self.groups, output, self.kind)
+        buffers[output] = initial + pack(self.kind, self.margin)
+        texels = {place_of(binding): form for binding, form in self.texels.items()}
+        return Dispatch(words(*self.push), buffers, texels, self.groups, output, self.kind)
 
     def expected_from(self, peer: Outcome) -> Sequence[float]:
         """The reference's values, or else the peer's. Those prove nothing unless it has written them."""
@@ -72,20 +83,23 @@ class Launch:
     def wrong_values(self, outcome: Outcome, expected: Sequence[float]) -> str:
         """Empty if the output is as expected, and its margin is untouched."""
         allowed = self.tolerance * largest(expected)
-        return differences(outcome.values, [*expected, *[UNWRITTEN] * MARGIN], allowed)
+        return differences(outcome.values, [*expected, *self.margin], allowed)
+
+
+def corpus_row(name: str) -> Row:
+    return rows([name])[0]
 
 
 class Case:
     """A shader and a shape. `prepare` takes the row, a seeded source of random numbers, and the shape."""
 
-    def __init__(self, row: Union[str, Row], prepare: Callable[..., Launch], **shape: Any) -> None:
-        """A name stands for that row of the corpus, which is looked up only if the case is run."""
-        self.source, self.prepare, self.shape = row, prepare, shape
-        self.row_name = row if isinstance(row, str) else row.name
+    def __init__(self, row_name: str, prepare: Callable[..., Launch],
+                 find_row: Callable[[str], Row] = corpus_row, **shape: Any) -> None:
+        self.row_name, self.prepare, self.find_row, self.shape = row_name, prepare, find_row, shape
         self.name = " ".join([self.row_name, *(f"{key}={value}" for key, value in shape.items())])
 
     def row(self) -> Row:
-        return rows([self.source])[0] if isinstance(self.source, str) else self.source
+        return self.find_row(self.row_name)
 
     def launch(self, row: Row) -> Launch:
         return self.prepare(row, random.Random(self.name), **self.shape)
@@ -98,12 +112,20 @@ def cases_matching(cases: Sequence[Case], patterns: Sequence[str]) -> list[Case]
     return chosen
 
 
+def binding_option(place: Place, file: str, texels: Optional[Texels]) -> str:
+    value = f"{place[0]}:{place[1]}={file}" + (f",format={texels.format}" if texels else "")
+    if texels is None or texels.size is None:
+        return f"--buffer={value}"
+    width, height = texels.size
+    return f"--image={value},size={width}x{height}" + (f",{texels.filter},clamp" if texels.filter else "")
+
+
 def run(row: Row, launch: Launch, target: str, options: Sequence[str]) -> Outcome:
     """Compiles the row with wavecc, and runs it."""
     dispatch = launch.dispatch()
     files = {f"{number}-{binding}.bin": data for (number, binding), data in dispatch.buffers.items()}
-    buffers = [f"--buffer={number}:{binding}={name}"
-               for (number, binding), name in zip(dispatch.buffers, files)]
+    buffers = [binding_option(place, name, dispatch.texels.get(place))
+               for place, name in zip(dispatch.buffers, files)]
     push = ["--push", "push.bin"] if dispatch.push else []
     spec = ["--spec", launch.wave64_spec] if launch.wave64_spec and "-mwavefrontsize64" in options else []
     number, binding = dispatch.output

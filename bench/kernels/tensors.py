@@ -36,7 +36,7 @@ BLOCK_FORMATS = {
     "q4_k": BlockFormat(256, 144, [0, 2], 1 / 512),
     "q6_k": BlockFormat(256, 210, [208], 1 / 2048),
 }
-NUMBER_CODES = {"f32": "f", "f16": "e", "i32": "i", "u32": "I"}
+NUMBER_CODES = {"f32": "f", "f16": "e", "i32": "i", "u32": "I", "u16": "H", "u8": "B"}
 LIBRARY_LOCK = threading.Lock()  # so that two threads do not build the library at once
 
 

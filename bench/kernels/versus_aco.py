@@ -47,6 +47,9 @@ class Comparison:
     stricter_rules: set[str]  # those that ACO's code does not follow
 
 
+Answer = tuple[Setting, Case, Comparison | Failure]
+
+
 class WrongValues(Failure):
     """Our code ran to its end, and wrote something other than the judge did."""
 
@@ -79,8 +82,10 @@ def compare(case: Case, row: Row, launch: Launch, theirs: Outcome, target: str,
 
 
 def compare_row(cases: Sequence[Case], settings: Sequence[Setting], options: Sequence[str],
-                planted: bool) -> list[tuple[Setting, Case, Comparison | Failure]]:
+                planted: bool) -> list[Answer]:
     """The cases share a row. So glslc runs once, RADV once in each setting, and each reference once."""
+    for setting in settings:
+        aco.require_radv(setting.target)
     row = cases[0].row()
     module = functools.cache(lambda: aco.spirv_of(row))
 
@@ -89,7 +94,7 @@ def compare_row(cases: Sequence[Case], settings: Sequence[Setting], options: Seq
         spec = ",".join(filter(None, [row.spec, more_spec]))
         return aco.compile_module(module(), spec, setting.target, setting.wave_size)
 
-    answers: list[tuple[Setting, Case, Comparison | Failure]] = []
+    answers: list[Answer] = []
     for case in cases:
         launch = case.launch(row)
         fault = [f"-D{launch.fault}"] if planted else []
@@ -105,7 +110,7 @@ def compare_row(cases: Sequence[Case], settings: Sequence[Setting], options: Seq
 
 
 def compare_all(cases: Sequence[Case], settings: Sequence[Setting], options: Sequence[str],
-                planted: bool = False) -> list[tuple[Setting, Case, Comparison | Failure]]:
+                planted: bool = False) -> list[Answer]:
     """Takes the rows on all cores. With `planted`, our side gets each launch's fault."""
     by_row: dict[str, list[Case]] = {}
     for case in cases:

@@ -1,4 +1,4 @@
-"""Launches of the shaders in small/, each of which shows one way to be slower than ACO.
+"""Launches of the shaders in kernels/small, each of which shows one way to be slower than ACO.
 
 Every shader reads binding 0 and writes binding 1. Floats are small whole numbers, so that no order of
 summation rounds, and the results must be exact.
@@ -10,12 +10,10 @@ from typing import Callable, Sequence
 
 from corpus import Row
 
-from .launch import EXACT, UNWRITTEN, Case, Launch
-from .tensors import pack
+from ..launch import EXACT, UNWRITTEN, WRONG_INVOCATION, WRONG_LOCAL_INVOCATION, Case, Launch
+from ..tensors import pack
 
-FOLDER = Path(__file__).with_name("small")
-WRONG_INVOCATION = "gl_GlobalInvocationID=max(gl_GlobalInvocationID, 1u)"
-WRONG_LOCAL_INVOCATION = "gl_LocalInvocationID=max(gl_LocalInvocationID, 1u)"
+FOLDER = Path(__file__).parents[1] / "small"
 
 
 def whole_numbers(source: random.Random, count: int, limit: int = 100) -> list[int]:
@@ -117,7 +115,7 @@ def unqualified_input(_: Row, source: random.Random) -> Launch:
 
 def case(prepare: Callable[[Row, random.Random], Launch], suffix: str = "", *flags: str) -> Case:
     name = prepare.__name__.replace("_", "-")
-    return Case(Row(f"small_{name}{suffix}", FOLDER, f"{name}.comp", None, flags), prepare)
+    return Case(f"small_{name}{suffix}", prepare, lambda row: Row(row, FOLDER, f"{name}.comp", None, flags))
 
 
 CASES = [

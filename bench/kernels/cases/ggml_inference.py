@@ -1,4 +1,4 @@
-"""How ggml's Vulkan back end launches each kernel, and the shapes on which we try it.
+"""How ggml's Vulkan back end launches the main kernels of a language model, and the shapes that we try.
 
 A shape leaves a partial tile, block or unrolled round wherever the kernel allows one. Push constants are
 listed in the order of the shader's own block.
@@ -9,8 +9,8 @@ from typing import Optional
 
 from corpus import Row
 
-from .launch import EXACT, FLOAT_ANGLES, FLOAT_SUMS, HALF_SUMS, HALF_VALUES, UNUSED, Case, Launch
-from .tensors import BLOCK_FORMATS, NUMBER_CODES, Tensor, numbers, pack, random_tensor, reference
+from ..launch import EXACT, FLOAT_ANGLES, FLOAT_SUMS, HALF_SUMS, HALF_VALUES, UNUSED, Case, Launch
+from ..tensors import BLOCK_FORMATS, NUMBER_CODES, Tensor, numbers, pack, random_tensor, reference
 
 
 def constant(row: Row, number: int) -> int:
