@@ -21,6 +21,7 @@ typedef struct Capabilities {
     bool signed_scratch_offsets;
     DescriptorLayout descriptors; /* of images */
     bool image_float_atomics;
+    bool stores_repeat_red; /* what a texel store leaves out is a copy of its first component, and not zero */
     MatrixUnit matrix_unit;
     bool float8_conversions, bfloat16_rounding; /* to bfloat16; the other way is only a shift */
     bool float16_dots, float8_dots;             /* FLOAT_DOT, on either format of each size */

@@ -110,6 +110,7 @@ static Capabilities capabilities_of(const Target *target, const wavecc_options *
         .signed_scratch_offsets = target_has(target, FEATURE_SIGNED_SCRATCH),
         .descriptors = target_descriptor_layout(target),
         .image_float_atomics = opcode_exists(target, IMAGE_ATOMIC_ADD_FLT),
+        .stores_repeat_red = target_has(target, FEATURE_STORES_REPEAT_RED),
         .matrix_unit = matrix_unit_of(target),
         .float8_conversions = opcode_exists(target, V_CVT_PK_FP8_F32),
         .bfloat16_rounding = opcode_exists(target, V_CVT_PK_BF16_F32),

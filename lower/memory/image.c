@@ -186,16 +186,35 @@ static void lower_address(Lowering *lowering, Node *node, Refs address, ImageOpe
     add_registers(dag, operands, parts.body, parts.body_count);
 }
 
+/* Leaves out the components that the hardware fills in by itself. Returns how many are left. */
+static uint32_t drop_implied_components(const Lowering *lowering, Node *node, Ref *values, uint32_t count)
+{
+    uint32_t kept = 1, mask = 1;
+
+    for (uint32_t component = 1; component < count; component++) {
+        if (lowering->shader->target.stores_repeat_red ? values[component] == values[0]
+                                                       : dag_is_constant(lowering->out, values[component], 0))
+            continue;
+        values[kept++] = values[component];
+        mask |= 1U << component;
+    }
+    node->immediate = image_form_with_mask(node->immediate, mask);
+    return kept;
+}
+
 static Ref lower_stored_data(Lowering *lowering, Node *node, Refs data)
 {
     Widening widening = node->immediate & IMAGE_FORM_SIGNED     ? FROM_SIGNED
                         : node->immediate & IMAGE_FORM_UNSIGNED ? FROM_UNSIGNED
                                                                 : FROM_HALF;
     ImageOperands words = {0};
-    Ref values[4];
+    Ref values[4] = {0};
 
+    /* The ISA guides contradict themselves on a mask with gaps under D16, and a texel buffer has no mask. */
     if (translate(lowering, data, widening, true, values))
         node->immediate |= IMAGE_FORM_D16;
+    else if (lowering->shader->optimize && !(node->immediate & IMAGE_FORM_BUFFER))
+        data.count = drop_implied_components(lowering, node, values, data.count);
     add_registers(lowering->out, &words, values, data.count);
     return dag_concat(lowering->out, value_type_of_bits(32 * words.count), (Refs){words.items, words.count});
 }

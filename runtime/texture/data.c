@@ -27,12 +27,15 @@ void data_write(Wave *wave, unsigned lane, DataRegisters data, const TexelFormat
     }
 }
 
-/* A component that the shader does not give is a copy of the first one that it does. */
+/* A component that the shader does not give is zero on RDNA3, and a copy of the first one on RDNA4. */
 Texel data_read(Wave *wave, unsigned lane, DataRegisters data, const TexelFormat *format)
 {
-    Texel texel;
+    Texel texel = {0};
 
     for (unsigned component = 0, next = data.high_half; component < TEXEL_COMPONENTS; component++) {
+        if (!(data.mask >> component & 1) && !target_has(wave_target(wave), FEATURE_STORES_REPEAT_RED))
+            continue;
+
         unsigned slot = data.mask >> component & 1 ? next++ : data.high_half;
         uint32_t word = wave_vector(wave, data.first + (data.d16 ? slot / 2 : slot))[lane];
 

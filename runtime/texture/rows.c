@@ -98,14 +98,21 @@ ALWAYS_INLINE void write_result(const RowAccess *row, const TexelRows *texels, u
 
 /* Loads and stores */
 
-/* A component that the shader does not give is a copy of the first one that it does. */
+/* As data_read, for a row. */
 ALWAYS_INLINE void read_data(const RowAccess *row, TexelRows *texels)
 {
     const Instruction *instruction = row->image->instruction;
     unsigned first = instruction->src[SRC_DATA].first - REGISTER_V0, next = first;
+    bool repeats = target_has(wave_target(row->image->wave), FEATURE_STORES_REPEAT_RED);
 
-    for (unsigned i = 0; i < TEXEL_COMPONENTS; i++)
-        row_copy_words(texels->bits[i], row_of(row, has_lane(instruction->image.dmask, i) ? next++ : first));
+    for (unsigned i = 0; i < TEXEL_COMPONENTS; i++) {
+        bool is_given = has_lane(instruction->image.dmask, i);
+
+        if (is_given || repeats)
+            row_copy_words(texels->bits[i], row_of(row, is_given ? next++ : first));
+        else
+            memset(texels->bits[i], 0, sizeof texels->bits[i]);
+    }
 }
 
 /* This and the next return the lanes that they have served. */

@@ -39,7 +39,7 @@ enum {
 
 #define RDNA4                                                                                            \
     .generation = GENERATION_GFX12, RDNA, GFX12_AND_LATER, HAS(GFX12_ONLY), HAS(FP8_MATRICES),           \
-    HAS(SPARSE_MATRICES), HAS(IMAGE_FLOAT_MIN_MAX), HAS(IMAGE_FLOAT_ADD)
+    HAS(SPARSE_MATRICES), HAS(IMAGE_FLOAT_MIN_MAX), HAS(IMAGE_FLOAT_ADD), HAS(STORES_REPEAT_RED)
 
 /* Of these chips, only the image instructions are assembled and disassembled. */
 #define IMAGES_ONLY(chip_generation, sgprs) \

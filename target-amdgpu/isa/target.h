@@ -72,6 +72,7 @@ typedef enum Feature {
     FEATURE_IMAGE_A16,
     FEATURE_IMAGE_PACKED_D16,
     FEATURE_IMAGE_DIMENSION,   /* the dim field, and with it samples that return nothing */
+    FEATURE_STORES_REPEAT_RED, /* a texel's missing components copy the first one, and are not zero */
     FEATURE_MEMORY_SCOPES,     /* scope and th, in place of glc, slc and dlc */
     FEATURE_GROUP_IDS_IN_TTMP, /* and not after the user SGPRs */
     FEATURE_WGP_MODE,          /* a workgroup may span two compute units, each with its own cache */

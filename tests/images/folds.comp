@@ -1,6 +1,6 @@
 // What an image instruction leaves out, and when it must not.
-// RUN: wavecc --verify -S -o - %s | FileCheck %s
-// RUN: wavecc --verify -S -o - %s -mcpu=gfx1100 | FileCheck %s
+// RUN: wavecc --verify -S -o - %s | FileCheck %s --check-prefixes=CHECK,RDNA4
+// RUN: wavecc --verify -S -o - %s -mcpu=gfx1100 | FileCheck %s --check-prefixes=CHECK,RDNA3
 // RUN: round-trip %s && round-trip -mcpu=gfx1100 %s
 #version 460
 #extension GL_EXT_shader_explicit_arithmetic_types : require
@@ -85,4 +85,9 @@ void main() {
   imageStoreLodAMD(shorts, at.zw, 0, ivec4(near));
   // CHECK-DAG: image_store_mip v[{{.*}} dmask:0xf dim:SQ_RSRC_IMG_2D_ARRAY{{( unorm)?$}}
   imageStoreLodAMD(words, at.yzw, 1, ivec4(u16vec4(near)));
+
+  // Nor does it give those that the hardware fills in: zeros on RDNA3, and copies of the first on RDNA4.
+  // RDNA3-DAG: image_store v[{{.*}} dmask:0xb dim:SQ_RSRC_IMG_3D
+  // RDNA4-DAG: image_store v[{{.*}} dmask:0xd dim:SQ_RSRC_IMG_3D
+  imageStore(floats, at.zyx, vec4(p.x, p.x, 0, 1));
 }
