@@ -41,6 +41,32 @@ static void pack_operation(Packer *packer, Ref high)
     define_halves(packer, low, dag_emit(packer->rewrite.out, node));
 }
 
+/* Does two links of a sum at once. The first of a word's products goes to its lower half. */
+static void pack_link(Packer *packer, Ref ref)
+{
+    Rewrite *rewrite = &packer->rewrite;
+    Dag *out = rewrite->out;
+    const Node *second = dag_node(rewrite->in, ref), *first = dag_node(rewrite->in, second->arg[2]);
+    Node node = {.op = op_table[first->op].packed};
+
+    for (unsigned index = 0; index < 2; index++)
+        node.arg[index] = word_of(packer, first->arg[index], second->arg[index]);
+    if (first->op == OP_FMA) {
+        node.arg[2] = rewrite_value(rewrite, first->arg[2]);
+        if (packer->pairing.link[first->arg[2]] != LINK_PARTIAL)
+            node.arg[2] = dag_pair(out, node.arg[2], dag_constant(out, VALUE_B16, 0));
+    }
+
+    Ref sums = dag_emit(out, node);
+
+    if (packer->pairing.link[ref] == LINK_LAST) {
+        Ref low = dag_extract(out, VALUE_B16, sums, 0);
+
+        sums = dag_binary(out, OP_FADD, low, dag_extract(out, VALUE_B16, sums, 16));
+    }
+    rewrite_define(rewrite, ref, sums);
+}
+
 static bool has_own_position(const Packer *packer, Ref receiver)
 {
     return packer->rewrite.uses[receiver] && !packer->pairing.is_high[receiver];
@@ -97,7 +123,9 @@ static void pack_node(Packer *packer, Ref ref)
     default:
         if (packer->pairing.is_high[ref])
             pack_operation(packer, ref);
-        else if (!packer->pairing.mate[ref])
+        else if (packer->pairing.link[ref] == LINK_PARTIAL || packer->pairing.link[ref] == LINK_LAST)
+            pack_link(packer, ref);
+        else if (!packer->pairing.mate[ref] && packer->pairing.link[ref] != LINK_ABSORBED)
             rewrite_keep(rewrite, ref);
     }
 }

@@ -2,7 +2,11 @@
  *
  * A vector's components are built one after another, so an operation's partner is among the last few of its
  * kind. Two are paired if at most one of their operands would have to be packed first. Parameters and results
- * are paired to match, so that accumulators stay packed around a loop. */
+ * are paired to match, so that accumulators stay packed around a loop.
+ *
+ * A dot product has no such partners, since each multiply-add needs the one before. If its factors lie two to
+ * a word, it becomes two sums, of the even and of the odd products. That is inexact, like any reassociation.
+ * v_dot2 would save the final addition, but does not round as the ISA guides say; see docs/hardware.md. */
 #include "combine/pairing.h"
 
 enum { WINDOW = 12, DEEPEST_CHAIN = 64 };
@@ -148,12 +152,90 @@ static void visit_jump(Pairer *pairer, Ref ref)
     }
 }
 
+static bool is_free_product(const Pairer *pairer, Ref ref)
+{
+    const Node *node = dag_node(pairer->dag, ref);
+
+    return (node->op == OP_FMA || node->op == OP_FMUL) && node->type == VALUE_B16 && node->flags == 0 &&
+           !pairer->pairing.mate[ref];
+}
+
+static bool lie_in_one_word(const Pairer *pairer, Ref a, Ref b)
+{
+    return share_word(half_of(pairer, without_negation(pairer->dag, a)),
+                      half_of(pairer, without_negation(pairer->dag, b)));
+}
+
+/* Whether one packed operation can do a multiply-add and the product that it adds to, which must be after
+ * `start`. */
+static bool absorbs_addend(const Pairer *pairer, Ref ref, Ref start)
+{
+    const Node *node = dag_node(pairer->dag, ref);
+    Ref addend = node->arg[2];
+
+    return node->op == OP_FMA && is_free_product(pairer, ref) && addend > start &&
+           pairer->uses[addend] == 1 && is_free_product(pairer, addend) &&
+           lie_in_one_word(pairer, node->arg[0], dag_node(pairer->dag, addend)->arg[0]) &&
+           lie_in_one_word(pairer, node->arg[1], dag_node(pairer->dag, addend)->arg[1]);
+}
+
+/* What two products are added to; NO_REF if the first is a plain product. */
+static Ref sum_before(const Dag *dag, Ref second)
+{
+    const Node *first = dag_node(dag, dag_node(dag, second)->arg[2]);
+
+    return first->op == OP_FMA ? first->arg[2] : NO_REF;
+}
+
+/* Splitting costs an addition at the end, and one more instruction to start from an addend. */
+static void split_sum(Pairer *pairer, Ref last, uint32_t pairs)
+{
+    Ref rest = last;
+
+    for (uint32_t count = 0; count < pairs; count++)
+        rest = sum_before(pairer->dag, rest);
+    if (pairs <= (rest ? 2U : 1U))
+        return;
+    for (Ref second = last; second != rest; second = sum_before(pairer->dag, second)) {
+        pairer->pairing.link[second] = second == last ? LINK_LAST : LINK_PARTIAL;
+        pairer->pairing.link[dag_node(pairer->dag, second)->arg[2]] = LINK_ABSORBED;
+    }
+    pairer->pairing.any = true;
+}
+
+/* Finds the longest runs of such pairs within straight-line code. */
+static void find_sums(Pairer *pairer, Arena *arena)
+{
+    const Dag *dag = pairer->dag;
+    uint32_t *pairs = ARENA_ARRAY(arena, uint32_t, dag_end(dag)); /* in the run that ends at a node */
+    Ref start = NO_REF;
+
+    for (Ref ref = FIRST_REF; ref < dag_end(dag); ref++) {
+        if (op_is(dag_op(dag, ref), IS_CONTROL))
+            start = ref;
+        if (!pairer->uses[ref] || !absorbs_addend(pairer, ref, start) || pairs[dag_node(dag, ref)->arg[2]])
+            continue;
+
+        Ref before = sum_before(dag, ref);
+
+        pairs[ref] = 1;
+        if (before > start && pairer->uses[before] == 1) {
+            pairs[ref] += pairs[before];
+            pairs[before] = 0;
+        }
+    }
+    for (Ref ref = FIRST_REF; ref < dag_end(dag); ref++)
+        if (pairs[ref])
+            split_sum(pairer, ref, pairs[ref]);
+}
+
 Pairing find_pairs(const Dag *dag, const uint32_t *uses, Arena *arena)
 {
     Pairer pairer = {.dag = dag, .uses = uses, .first_use = ARENA_ARRAY(arena, Ref, dag_end(dag))};
 
     pairer.pairing.mate = ARENA_ARRAY(arena, Ref, dag_end(dag));
     pairer.pairing.is_high = ARENA_ARRAY(arena, bool, dag_end(dag));
+    pairer.pairing.link = ARENA_ARRAY(arena, uint8_t, dag_end(dag));
     for (Ref ref = dag_end(dag); ref-- > FIRST_REF;) {
         Refs operands = dag_operands(dag, ref);
 
@@ -177,5 +259,6 @@ Pairing find_pairs(const Dag *dag, const uint32_t *uses, Arena *arena)
     for (Ref ref = FIRST_REF; ref < dag_end(dag); ref++)
         if (uses[ref] && dag_op(dag, ref) == OP_EXIT)
             visit_jump(&pairer, ref);
+    find_sums(&pairer, arena);
     return pairer.pairing;
 }

@@ -4,9 +4,18 @@
 
 #include "dag/dag.h"
 
+/* The place of a multiply-add in a sum whose products are made two at a time. */
+typedef enum SumLink {
+    LINK_NONE,
+    LINK_ABSORBED, /* the first of two; the second, which adds to it, does the work of both */
+    LINK_PARTIAL,  /* a second one, whose value becomes a word of two partial sums */
+    LINK_LAST,     /* a second one, after which the partial sums are added */
+} SumLink;
+
 typedef struct Pairing {
     Ref *mate;     /* by node: the other half, or NO_REF */
     bool *is_high; /* by node */
+    uint8_t *link; /* by node: a SumLink */
     bool any;
 } Pairing;
 

@@ -1,7 +1,7 @@
 // Which 16-bit operations are done in pairs.
 //
 // RUN: check() { wavecc -D$1 --verify --stop-after=pack %s | FileCheck %s --check-prefix=$1; }
-// RUN: for name in $(sed -n 's/^#.*if defined(\(.*\))$/\1/p' %s); do check $name; done
+// RUN: for name in $(grep -o 'defined([A-Z_]*)' %s | tr -cd 'A-Z_\n'); do check $name; done
 #version 450
 #extension GL_EXT_shader_explicit_arithmetic_types : require
 #extension GL_EXT_control_flow_attributes : require
@@ -29,6 +29,27 @@ void main()
 
     sum = float16BitsToUint16(pair.x * pair.y * pair.x);
     // DEPENDENT-NOT: PACKED_F
+#elif defined(DOT) || defined(PRECISE_DOT) || defined(SHORT_DOT)
+#ifdef PRECISE_DOT
+    precise
+#endif
+    float16_t total = unpackFloat2x16(scale).x;
+
+#ifdef SHORT_DOT
+    for (uint i = 0; i < 2; i++) {
+#else
+    for (uint i = 0; i < 4; i++) {
+#endif
+        f16vec2 a = unpackFloat2x16(source[id + i]), b = unpackFloat2x16(source[id + i + 64]);
+
+        total = fma(a.x, b.x, fma(a.y, b.y, total));
+    }
+    sum = float16BitsToUint16(total);
+    // DOT-COUNT-4: PACKED_FMA
+    // DOT-NOT: FMA
+    // DOT: = FADD
+    // PRECISE_DOT-NOT: PACKED_F
+    // SHORT_DOT-NOT: PACKED_F
 #elif defined(SCATTERED)
     sum = packFloat2x16(f16vec2(count, id) * f16vec2(scale, source[id]));
     // SCATTERED-NOT: PACKED_F
