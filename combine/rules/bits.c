@@ -175,6 +175,17 @@ static Ref simplify_field(Combiner *combiner, const Node *node)
     return split ? split : emit_field(combiner->dag, loosened(combiner, field));
 }
 
+/* Whether the value is `x & m` with one mask for each byte, and lives on. Its bytes are then best taken from
+ * it as they are, since a conversion reads a whole byte for free. */
+static bool is_shared_byte_mask(const Combiner *combiner, Ref ref)
+{
+    Ref x = NO_REF;
+    uint64_t mask = 0;
+
+    return match_with_constant(combiner, ref, OP_AND, &x, &mask) && mask == (mask & 0xff) * 0x01010101 &&
+           !is_single_use(combiner, ref);
+}
+
 /* (x & m) >> k  ->  (x >> k) & (m >> k), if that is a field.
  * (x << j) >> k  ->  x << (j - k), if no bit is lost. */
 static Ref shift_right(Combiner *combiner, const Node *node)
@@ -191,7 +202,7 @@ static Ref shift_right(Combiner *combiner, const Node *node)
     if (node->op == OP_SRA || amount > 31)
         return NO_MATCH;
     if (match_with_constant(combiner, node->arg[0], OP_AND, &x, &constant) &&
-        is_power_of_two((constant >> amount) + 1))
+        is_power_of_two((constant >> amount) + 1) && !is_shared_byte_mask(combiner, node->arg[0]))
         return combine_with_constant(combiner, OP_AND, combine_binary(combiner, OP_SRL, x, node->arg[1]),
                                      constant >> amount);
     if (match_with_constant(combiner, node->arg[0], OP_SHL, &x, &constant) && constant > amount &&
@@ -223,6 +234,53 @@ static Ref shift_offset_right(Combiner *combiner, const Node *node)
                                  (uint64_t)(sign_extend(constant & ~below, 32) / (int64_t)(below + 1)));
 }
 
+/* x >> (s + c)  ->  (x >> s) >> c, if the amount stays below 32. Unrolled code that picks bit after bit then
+ * shares x >> s, and what is left is a constant field. */
+static Ref shift_in_two_steps(Combiner *combiner, const Node *node)
+{
+    Ref amount = NO_REF;
+    uint64_t constant = 0;
+
+    if (node->type != VALUE_B32 ||
+        (is_single_use(combiner, node->arg[0]) && !is_single_use(combiner, node->arg[1])) ||
+        !match_with_constant(combiner, node->arg[1], OP_IADD, &amount, &constant) ||
+        known_of(combiner, amount).maximum + constant > 31)
+        return NO_MATCH;
+    return combine_with_constant(combiner, (Op)node->op,
+                                 combine_binary(combiner, (Op)node->op, node->arg[0], amount), constant);
+}
+
+/* ((x >> j) << k) & m  ->  (x << (k - j)) & m, or the like shift to the right, if m has no bit below k. */
+static Ref mask_of_two_shifts(Combiner *combiner, const Node *node)
+{
+    Ref shifted = NO_REF, x = NO_REF;
+    uint64_t mask = 0, up = 0, down = 0;
+
+    if (node->type != VALUE_B32 || !match_constant(combiner->dag, node->arg[1], &mask) ||
+        !match_with_constant(combiner, node->arg[0], OP_SHL, &shifted, &up) ||
+        !match_with_constant(combiner, shifted, OP_SRL, &x, &down) || (up | down) > 31 ||
+        (mask & low_mask((unsigned)up)) || !is_single_use(combiner, node->arg[0]))
+        return NO_MATCH;
+    x = up > down ? combine_with_constant(combiner, OP_SHL, x, up - down)
+                  : combine_with_constant(combiner, OP_SRL, x, down - up);
+    return combine_with_constant(combiner, OP_AND, x, mask & (UINT32_MAX >> down) << up);
+}
+
+/* (x << k) & m  ->  (x & (m >> k)) << k in an address, where the shift then joins the scaling of the index.
+ */
+static Ref mask_before_shift(Combiner *combiner, const Node *node)
+{
+    Ref x = NO_REF;
+    uint64_t mask = 0, amount = 0;
+
+    if (!combiner->in_address || node->type != VALUE_B32 ||
+        !match_constant(combiner->dag, node->arg[1], &mask) || !is_power_of_two(mask + 1) ||
+        !match_with_constant(combiner, node->arg[0], OP_SHL, &x, &amount) || amount > 31)
+        return NO_MATCH;
+    return combine_with_constant(combiner, OP_SHL, combine_with_constant(combiner, OP_AND, x, mask >> amount),
+                                 amount);
+}
+
 /* Division by 2^k is a shift or a mask. Lowering knows that too, but addresses are shaped before it. */
 static Ref divide_by_power(Combiner *combiner, const Node *node)
 {
@@ -249,7 +307,8 @@ static Ref merge_masks(Combiner *combiner, const Node *node)
         return NO_MATCH;
     if (node->op == OP_XOR && outer == low_mask(value_bits(node->type)))
         return combine_unary(combiner, OP_NOT, node->arg[0]);
-    if (!match_with_constant(combiner, node->arg[0], (Op)node->op, &x, &inner))
+    if (!match_with_constant(combiner, node->arg[0], (Op)node->op, &x, &inner) ||
+        (outer == 0xff && is_shared_byte_mask(combiner, node->arg[0])))
         return NO_MATCH;
     return combine_with_constant(combiner, (Op)node->op, x,
                                  node->op == OP_AND  ? inner & outer
@@ -333,6 +392,9 @@ const Rule bit_rules[] = {
     RULE(shift_offset_right, OP_SRL, OP_UDIV),
     RULE(divide_by_power, OP_UDIV, OP_SDIV, OP_UMOD, OP_SMOD),
     RULE(shift_right, OP_SRL, OP_SRA),
+    RULE(shift_in_two_steps, OP_SRL, OP_SRA),
+    RULE(mask_of_two_shifts, OP_AND),
+    RULE(mask_before_shift, OP_AND),
     RULE(simplify_field, OP_AND, OP_SRL, OP_SRA, OP_UBFE, OP_SBFE, OP_SIGN_EXTEND_INREG),
     RULE(needless_mask, OP_AND),
     RULE(disjoint_or, OP_OR, OP_XOR),

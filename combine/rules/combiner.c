@@ -93,12 +93,10 @@ static UsersNeed *find_demands(const Rewrite *rewrite)
 
 static void add_usage(Combiner *combiner, Ref ref, unsigned roles)
 {
-    Ref value = combiner->rewrite.values[ref];
+    Usage *usage = usage_slot(combiner, combiner->rewrite.values[ref]);
 
-    while (combiner->usage.count <= value)
-        VECTOR_PUSH(combiner->rewrite.scratch, &combiner->usage, (Usage){0});
-    combiner->usage.items[value].count += combiner->rewrite.uses[ref];
-    combiner->usage.items[value].roles |= roles;
+    usage->count += combiner->rewrite.uses[ref];
+    usage->roles |= roles;
 }
 
 /* What the combiner knows of the input. */
@@ -161,8 +159,11 @@ static void combine_control(Combiner *combiner, InputFacts *input, Ref ref)
         input->loop_depth = dag_region(rewrite->in, region->parent)->loop_depth;
     }
     for (Ref next = ref + 1;
-         next < dag_end(rewrite->in) && op_kind(dag_op(rewrite->in, next)) == KIND_RECEIVER; next++)
+         next < dag_end(rewrite->in) && op_kind(dag_op(rewrite->in, next)) == KIND_RECEIVER; next++) {
+        if (rewrite->values[next])
+            add_usage(combiner, next, input->demands[next].roles);
         rank_source(combiner, input, next, first_new);
+    }
 }
 
 bool combine_dag(Dag *out, const Dag *in, Arena *scratch)

@@ -21,6 +21,7 @@ typedef enum ValueRole {
 typedef struct Usage {
     uint32_t count;
     uint32_t roles;
+    Ref row_offset; /* if the value is a sum, the term that should stay outermost; see regroup.c */
 } Usage;
 
 typedef struct Combiner {
@@ -102,6 +103,13 @@ static inline KnownBits known_of(Combiner *combiner, Ref ref)
 static inline Usage usage_of(const Combiner *combiner, Ref ref)
 {
     return ref < combiner->usage.count ? combiner->usage.items[ref] : (Usage){0};
+}
+
+static inline Usage *usage_slot(Combiner *combiner, Ref ref)
+{
+    while (combiner->usage.count <= ref)
+        VECTOR_PUSH(combiner->rewrite.scratch, &combiner->usage, (Usage){0});
+    return &combiner->usage.items[ref];
 }
 
 /* Whether the operand dies if the current node no longer needs it. */

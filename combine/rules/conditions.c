@@ -223,11 +223,35 @@ static Ref nested_choice(Combiner *combiner, const Node *node)
                            inner.arg[1], inner.arg[2]);
 }
 
+/* The condition of a word that is 1 if it holds and else 0, and that dies here; or NO_REF. */
+static Ref condition_of_flag(const Combiner *combiner, Ref ref)
+{
+    const Node *choice = dag_node(combiner->dag, ref);
+
+    return choice->op == OP_SELECT && dag_is_constant(combiner->dag, choice->arg[1], 1) &&
+                   dag_is_constant(combiner->dag, choice->arg[2], 0) && is_single_use(combiner, ref)
+               ? choice->arg[0]
+               : NO_REF;
+}
+
+/* uint(c) | uint(d)  ->  uint(c | d), and so for & and ^. The logic is then on the scalar unit. */
+static Ref logic_of_flags(Combiner *combiner, const Node *node)
+{
+    Ref c = condition_of_flag(combiner, node->arg[0]), d = condition_of_flag(combiner, node->arg[1]);
+    Node choice = node_at(combiner, node->arg[0]);
+
+    if (!c || !d)
+        return NO_MATCH;
+    choice.arg[0] = combine_binary(combiner, (Op)node->op, c, d);
+    return combine_emit(combiner, choice);
+}
+
 const Rule condition_rules[] = {
     RULE_ON_KINDS(operation_on_choice,
                   1 << KIND_INTEGER | 1 << KIND_WORD | 1 << KIND_MOVE | 1 << KIND_EXTEND | 1 << KIND_FLOAT),
     RULE(invert_comparison, OP_NOT),
     RULE(simplify_logic, OP_AND, OP_OR, OP_XOR),
+    RULE(logic_of_flags, OP_AND, OP_OR, OP_XOR),
     RULE(compare_magnitude, OP_AND, OP_OR),
     RULE(compare_ranges, OP_IEQ, OP_INE, OP_ULT, OP_ULE, OP_SLT, OP_SLE),
     RULE(compare_choice, OP_IEQ, OP_INE, OP_ULT, OP_ULE, OP_SLT, OP_SLE),

@@ -171,6 +171,20 @@ static Ref inverse_root(Combiner *combiner, const Node *node)
     return combine_unary(combiner, OP_RSQ, inner.arg[0]);
 }
 
+/* 1 / exp2(x)  ->  exp2(-x)        log2(1 / x)  ->  -log2(x).  Inexact, but closer. A division by a power
+ * and the logarithm of a quotient then take one slow instruction less. */
+static Ref reciprocal_as_sign(Combiner *combiner, const Node *node)
+{
+    Node inner = node_at(combiner, node->arg[0]);
+
+    if (inner.op != (node->op == OP_RCP ? OP_EXP2 : OP_RCP) || !may_relax(node) || !may_relax(&inner) ||
+        !is_single_use(combiner, node->arg[0]))
+        return NO_MATCH;
+    if (node->op == OP_RCP)
+        return combine_unary(combiner, OP_EXP2, combine_unary(combiner, OP_FNEG, inner.arg[0]));
+    return combine_unary(combiner, OP_FNEG, combine_unary(combiner, OP_LOG2, inner.arg[0]));
+}
+
 /* floor(float(i))  ->  float(i), and so for any rounding of what is whole already. */
 static Ref round_whole(Combiner *combiner, const Node *node)
 {
@@ -302,6 +316,7 @@ const Rule float_rules[] = {
     RULE(absolute_of_sign, OP_FABS),
     RULE(round_whole, OP_FLOOR, OP_CEIL, OP_TRUNC, OP_ROUND_EVEN),
     RULE(inverse_root, OP_RCP),
+    RULE(reciprocal_as_sign, OP_RCP, OP_LOG2),
     RULE(narrow_widened, OP_FLOAT_TO_FLOAT),
     RULE(contract_dots, OP_FLOAT_DOT),
     RULE(convert_non_negative, OP_SIGNED_TO_FLOAT),

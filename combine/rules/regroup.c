@@ -85,7 +85,55 @@ static Ref regroup_by_rank(Combiner *combiner, const Node *node)
     return NO_MATCH;
 }
 
+static Ref add_row_offset(Combiner *combiner, Ref shared, Ref offset)
+{
+    Ref sum = dag_binary(combiner->dag, OP_IADD, shared, offset);
+
+    if (dag_op(combiner->dag, sum) == OP_IADD && sum > MAX(shared, offset))
+        usage_slot(combiner, sum)->row_offset = offset;
+    return sum;
+}
+
+/* (x + c) * s  ->  x*s + c*s, for a stride that is the same in all lanes. The rows of an unrolled tile then
+ * share one slow vector product, and c*s is a scalar that can leave the loop. */
+static Ref distribute_stride(Combiner *combiner, const Node *node)
+{
+    for (unsigned side = 0; side < 2 && combiner->is_ranked && node->type == VALUE_B32; side++) {
+        Ref x = NO_REF, stride = node->arg[!side];
+        uint64_t rows = 0;
+
+        if (dag_is_global(combiner->dag, stride) ||
+            !match_with_constant(combiner, node->arg[side], OP_IADD, &x, &rows) ||
+            is_single_use(combiner, x) || rank_of(combiner, stride) & 1 ||
+            rank_of(combiner, stride) >= rank_of(combiner, x))
+            continue;
+
+        Ref shared = dag_binary(combiner->dag, OP_IMUL, x, stride);
+
+        return add_row_offset(combiner, shared, combine_with_constant(combiner, OP_IMUL, stride, rows));
+    }
+    return NO_MATCH;
+}
+
+/* (x + c*s) + y  ->  (x + y) + c*s, for a term that the rule above has made, so that the rows share x + y
+ * too. */
+static Ref move_row_outward(Combiner *combiner, const Node *node)
+{
+    for (unsigned side = 0; side < 2; side++) {
+        Node sum = node_at(combiner, node->arg[side]);
+        Ref offset = usage_of(combiner, node->arg[side]).row_offset;
+
+        if (offset && !dag_is_global(combiner->dag, node->arg[!side]))
+            return add_row_offset(
+                combiner, combine_binary(combiner, OP_IADD, sum.arg[sum.arg[0] == offset], node->arg[!side]),
+                offset);
+    }
+    return NO_MATCH;
+}
+
 const Rule regrouping_rules[] = {
+    RULE(distribute_stride, OP_IMUL),
+    RULE(move_row_outward, OP_IADD),
     RULE(regroup_by_rank, OP_IADD, OP_ISUB, OP_IMUL),
     {0},
 };
