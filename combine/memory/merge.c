@@ -121,9 +121,11 @@ bool merge_accesses(Dag *out, const Dag *in, Arena *scratch)
     MergePlan plan = plan_merges(in, rewrite.uses, scratch);
     Ref *wholes = ARENA_ARRAY(scratch, Ref, plan.chunks.count);
 
-    if (plan.chunks.count == 0)
+    if (plan.chunks.count == 0 && !plan.has_overwritten)
         return false;
     FOR_EACH_LIVE_NODE (&rewrite, ref) {
+        if (plan.chunk_of[ref] == OVERWRITTEN)
+            continue;
         if (!plan.chunk_of[ref]) {
             rewrite_keep(&rewrite, ref);
             continue;

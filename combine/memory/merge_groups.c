@@ -2,14 +2,20 @@
  *
  * A group is accesses of one kind in straight-line code whose addresses differ by constants. Loads would move
  * up to the first of them and stores down to the last, so a group is closed by any node that its members may
- * not be moved across. */
+ * not be moved across. Loads may also move up across a short branch that all lanes come out of again. */
 #include "combine/memory/merge_plan.h"
 
-enum { MOST_OPEN_GROUPS = 48, MOST_COMPARED_STORES = 256 };
+enum {
+    MOST_OPEN_GROUPS = 48,
+    MOST_OVERWRITTEN = 8,
+    MOST_COMPARED_STORES = 256,
+    LONGEST_CROSSED_REGION = 64 /* nodes */
+};
 
 typedef struct AccessGroup {
     Op family;
     Access place;
+    uint32_t depth; /* of the region that its members are in */
     VECTOR(GroupMember) members;
 
     /* Constants, from the root, that the group's loads may not move up across, or that its stores cover. */
@@ -20,6 +26,8 @@ typedef struct Grouper {
     MergePlan plan;
     AccessGroup groups[MOST_OPEN_GROUPS]; /* oldest first */
     uint32_t count;
+    uint32_t depth; /* of the current region */
+    Ref last_load;  /* from LDS */
 } Grouper;
 
 static void close_group(Grouper *grouper, uint32_t index)
@@ -102,7 +110,7 @@ static void join_group(Grouper *grouper, Ref ref, Op family, const Access *acces
     while (index-- > 0) {
         const AccessGroup *group = &grouper->groups[index];
 
-        if (group->family == family && same_root(&group->place, access) &&
+        if (group->family == family && group->depth == grouper->depth && same_root(&group->place, access) &&
             !((group->place.flags ^ access->flags) & ~(ACCESS_WRAPS | ACCESS_BEFORE | ACCESS_AFTER)))
             break;
     }
@@ -112,6 +120,7 @@ static void join_group(Grouper *grouper, Ref ref, Op family, const Access *acces
         index = grouper->count++;
         grouper->groups[index].family = family;
         grouper->groups[index].place = *access;
+        grouper->groups[index].depth = grouper->depth;
         grouper->groups[index].members.count = 0;
         grouper->groups[index].written_start = INT64_MAX;
         grouper->groups[index].written_end = INT64_MIN;
@@ -124,18 +133,61 @@ static void join_group(Grouper *grouper, Ref ref, Op family, const Access *acces
         note_written(&grouper->groups[index], access);
 }
 
+/* A store to LDS is dead if the next one of its group covers it, and nothing has read LDS meanwhile. That is
+ * what becomes of a sum that a loop keeps in shared memory, once the loop is unrolled. */
+static void drop_overwritten(Grouper *grouper, const Access *access)
+{
+    for (AccessGroup *group = grouper->groups; group < grouper->groups + grouper->count; group++) {
+        if (group->family != OP_DS_STORE || !same_root(&group->place, access))
+            continue;
+        for (uint32_t index = group->members.count;
+             index-- > 0 && group->members.count - index <= MOST_OVERWRITTEN;) {
+            GroupMember *member = &group->members.items[index];
+
+            if (member->constant != access->constant || member->bytes != access->bytes ||
+                member->ref < grouper->last_load)
+                continue;
+            grouper->plan.chunk_of[member->ref] = OVERWRITTEN;
+            grouper->plan.has_overwritten = true;
+            *member = VECTOR_POP(&group->members);
+        }
+    }
+}
+
 static void visit_access(Grouper *grouper, Ref ref)
 {
     const Node *node = dag_node(grouper->plan.dag, ref);
     Access access = access_of(grouper->plan.dag, node);
     Op op = (Op)node->op;
 
+    if (access_family(op) == OP_DS_STORE && access_is_plain(node))
+        drop_overwritten(grouper, &access);
+    else if (op_is(op, IS_IN_LDS))
+        grouper->last_load = ref;
     for (uint32_t index = grouper->count; index-- > 0 && !node_is_shareable(grouper->plan.dag, node);)
         if (conflicts(&grouper->groups[index], node, &access))
             close_group(grouper, index);
 
     if (access_is_plain(node) && (op_is_family_load(op) || op_is_family_store(op)))
         join_group(grouper, ref, access_family(op), &access);
+}
+
+/* An exit closes the groups of all the regions that it leaves, since what follows in them is guarded. */
+static void visit_control(Grouper *grouper, Ref ref)
+{
+    const Dag *dag = grouper->plan.dag;
+    const RegionInfo *region = dag_region_of(dag, ref);
+    bool may_cross =
+        dag_op(dag, region->open) != OP_LOOP && region->end - region->open <= LONGEST_CROSSED_REGION;
+
+    for (uint32_t index = grouper->count; index-- > 0;)
+        if (!may_cross || grouper->groups[index].depth >= region->depth ||
+            op_is_family_store(grouper->groups[index].family))
+            close_group(grouper, index);
+    if (dag_opens_region(dag, ref))
+        grouper->depth = region->depth;
+    else if (dag_op(dag, ref) == OP_END)
+        grouper->depth = region->depth - 1;
 }
 
 MergePlan plan_merges(const Dag *dag, const uint32_t *uses, Arena *arena)
@@ -149,8 +201,8 @@ MergePlan plan_merges(const Dag *dag, const uint32_t *uses, Arena *arena)
             continue;
         if (op_is(dag_op(dag, ref), IS_MEMORY_READ | IS_EFFECT))
             visit_access(grouper, ref);
-        while (op_is(dag_op(dag, ref), IS_CONTROL) && grouper->count)
-            close_group(grouper, grouper->count - 1);
+        if (op_is(dag_op(dag, ref), IS_CONTROL) && op_kind(dag_op(dag, ref)) != KIND_RECEIVER)
+            visit_control(grouper, ref);
     }
     while (grouper->count)
         close_group(grouper, grouper->count - 1);

@@ -29,8 +29,11 @@ typedef struct MergePlan {
     KnownBitsCache known;
     VECTOR(GroupMember) members;
     VECTOR(Chunk) chunks;
-    uint32_t *chunk_of; /* by node, counted from 1 */
+    uint32_t *chunk_of; /* by node, counted from 1; OVERWRITTEN for a store that nothing can see */
+    bool has_overwritten;
 } MergePlan;
+
+#define OVERWRITTEN UINT32_MAX
 
 /* merge_groups.c: finds the accesses that may be brought together, and has each group divided. */
 MergePlan plan_merges(const Dag *dag, const uint32_t *uses, Arena *arena);

@@ -87,7 +87,7 @@ static void visit_access(Reuser *reuser, Ref ref)
         forget_overlapping(reuser, &place);
 
         /* A store past the end of a buffer is dropped, and a load from there gives zero. */
-        if (access_family((Op)node.op) != OP_BUFFER_STORE)
+        if (access_family((Op)node.op) != OP_BUFFER_STORE || dag->shader->assumes_in_bounds)
             remember(reuser, (Content){place, node.arg[access_offset_operand((Op)node.op) + 1], ref, false});
     } else if (!value) {
         value = dag_emit(dag, node);

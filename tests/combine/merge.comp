@@ -77,6 +77,34 @@ void main()
     barrier();
     sum += tile[2 * id + 1];
     // BARRIER_BETWEEN-COUNT-2: DS_LOAD.i32
+#elif defined(BRANCH_BETWEEN)
+    sum = source[2 * id];
+    if (sum > count)
+        tile[id] = 1;
+    sum += source[2 * id + 1];
+    // BRANCH_BETWEEN: BUFFER_LOAD.i64
+    // BRANCH_BETWEEN-NOT: BUFFER_LOAD
+#elif defined(RETURN_BETWEEN)
+    sum = source[2 * id];
+    if (sum > count)
+        return;
+    sum += source[2 * id + 1];
+    // RETURN_BETWEEN-COUNT-2: BUFFER_LOAD.i32
+#elif defined(STORE_IN_BRANCH)
+    sum = result[2 * id];
+    if (sum > count)
+        result[2 * id + 1] = 1;
+    sum += result[2 * id + 1];
+    // STORE_IN_BRANCH-COUNT-2: BUFFER_LOAD.i32
+#elif defined(OVERWRITTEN)
+    tile[id] = count;
+    tile[id] += scale;
+    // OVERWRITTEN: DS_STORE
+    // OVERWRITTEN-NOT: DS_STORE
+#elif defined(SEEN_BETWEEN)
+    tile[id] = count;
+    tile[id] += tile[id + 1];
+    // SEEN_BETWEEN-COUNT-2: DS_STORE
 #elif defined(PAIR)
     sum = tile[id] + tile[id + 5] + tile[4 * id] + tile[4 * id + 1];
     // PAIR: DS_LOAD2.i64

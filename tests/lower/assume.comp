@@ -15,6 +15,14 @@
 // PROMISED-NEXT: true
 // PROMISED-COUNT-2: false
 //
+// A store that is in bounds can be read back from its register.
+// RUN: wavecc --verify --stop-after=sweep -DREREAD %s | FileCheck %s --check-prefix=LOADED
+// RUN: wavecc --verify --stop-after=sweep -DREREAD --assume=in-bounds %s | FileCheck %s --check-prefix=KEPT
+// LOADED: BUFFER_STORE
+// LOADED: BUFFER_LOAD
+// KEPT: BUFFER_STORE
+// KEPT-NOT: BUFFER_LOAD
+//
 // RUN: not wavecc --assume=in-bounds,fast %s -o %t 2>&1 | FileCheck %s --check-prefix=UNKNOWN
 // UNKNOWN: assumption not supported: fast; --assume takes in-bounds no-alias
 #version 450
@@ -31,4 +39,7 @@ void main()
     float sum = source[i] + source[i + 1] + source[i + 2] + source[i + 3];
 
     result[gl_GlobalInvocationID.x] = sum * scales[gl_WorkGroupID.x] + flag + bias;
+#ifdef REREAD
+    result[i + 64] = result[gl_GlobalInvocationID.x] + 1;
+#endif
 }
