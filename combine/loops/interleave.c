@@ -181,6 +181,18 @@ static bool has_short_counted_loop(const Dag *dag)
     return false;
 }
 
+/* A load that all lanes share mostly goes through the scalar cache, and its wait is short. */
+static bool has_vector_load(const Interleaver *interleaver, const RegionInfo *loop)
+{
+    const Dag *in = interleaver->rewrite.in;
+
+    for (Ref ref = loop->open; ref < loop->end; ref++)
+        if (dag_op(in, ref) == OP_LOAD && is_global_access(in, dag_node(in, ref)) &&
+            is_divergent(&interleaver->divergence, ref))
+            return true;
+    return false;
+}
+
 static bool match_loop(Interleaver *interleaver, Ref ref, CountedLoop *loop)
 {
     const Dag *in = interleaver->rewrite.in;
@@ -190,9 +202,13 @@ static bool match_loop(Interleaver *interleaver, Ref ref, CountedLoop *loop)
     if (!interleaver->divergence.cause)
         interleaver->divergence = dag_divergence(in);
 
-    /* An inner loop that counts by ones mostly walks a filter's window, and ends before the first loop would
-     * start. */
-    if (loop->region->loop_depth > 1 && dag_is_constant(in, loop->step, 1) && !dag_is_global(in, loop->bound))
+    if (!has_vector_load(interleaver, loop->region))
+        return false;
+
+    /* An inner loop that counts by ones, or that lies inside two others, mostly walks a filter's window or a
+     * short dimension of a tensor, and ends before the first loop would start. */
+    if (loop->region->loop_depth > (dag_is_constant(in, loop->step, 1) ? 1U : 2U) &&
+        !dag_is_global(in, loop->bound))
         return false;
 
     /* Where lanes leave the first loop apart, what was uniform would be divergent in the second. */

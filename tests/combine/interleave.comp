@@ -38,6 +38,18 @@ void main()
             sum += source[id + 64 * row + column];
     // WINDOW-COUNT-2: LOOP
     // WINDOW-NOT: LOOP
+#elif defined(DEEP)
+    for (uint plane = 0; plane < count; plane += 2)
+        for (uint row = 0; row < count; row += 2)
+            for (uint column = id; column < count; column += 64)
+                sum += source[plane * row + column];
+    // DEEP-COUNT-3: LOOP
+    // DEEP-NOT: LOOP
+#elif defined(SCALAR)
+    for (uint i = 0; i < count; i++)
+        sum += source[i];
+    // SCALAR: LOOP
+    // SCALAR-NOT: LOOP
 #elif defined(CHASING)
     for (uint i = 0; i < count; i++)
         sum = source[sum];
@@ -55,7 +67,7 @@ void main()
     // ACROSS_LANES-NOT: LOOP
 #elif defined(UNIFORM_COUNTER)
     for (uint i = 0; i < id; i++)
-        sum += source[i]; // a scalar load, which it would not be in a second loop
+        sum += source[i] + source[i + id]; // the first is a scalar load, which it would not be in a second loop
     // UNIFORM_COUNTER: LOOP
     // UNIFORM_COUNTER-NOT: LOOP
 #endif
