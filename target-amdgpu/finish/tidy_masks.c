@@ -123,6 +123,18 @@ static bool is_flip(const Instruction *instruction)
            is_exec(&instruction->dst[0]) && is_exec(&instruction->src[1]);
 }
 
+/* The opcode with which `first` would do the work of a flip that follows it as well; else NO_OPCODE. */
+static Opcode flipped(const Instruction *first, const Instruction *flip)
+{
+    bool is_wide = flip->opcode == S_AND_NOT1_B64;
+    bool flips_all =
+        flip->src[0].kind == OPERAND_CONSTANT && flip->src[0].value == low_mask(is_wide ? 64 : 32);
+
+    if (flips_all && first->opcode == (is_wide ? S_OR_B64 : S_OR_B32) && is_exec(&first->dst[0]))
+        return is_wide ? S_NOR_B64 : S_NOR_B32;
+    return opposite_narrowing(first);
+}
+
 /* EXEC &= c;  EXEC = before & ~EXEC   ->   EXEC &= ~c,  if nothing between them looks at EXEC. */
 void tidy_collapse_flips(Tidier *tidier)
 {
@@ -140,12 +152,13 @@ void tidy_collapse_flips(Tidier *tidier)
 
             if (!sets_meet(set_union(step->reads, step->writes), exec))
                 continue;
-            if (narrowing && instruction && is_flip(instruction)) {
-                narrowing->opcode = opposite_narrowing(narrowing);
+            if (narrowing && instruction && is_flip(instruction) &&
+                flipped(narrowing, instruction) != NO_OPCODE) {
+                narrowing->opcode = flipped(narrowing, instruction);
                 remove_step(block, step);
                 instruction = NULL;
             }
-            narrowing = instruction && opposite_narrowing(instruction) != NO_OPCODE ? instruction : NULL;
+            narrowing = instruction;
         }
         if (block->condition != NO_OPCODE || block->next != index + 1)
             narrowing = NULL;

@@ -104,6 +104,16 @@ static void survey_unions(AffinitySurvey *survey, MirInstruction *instruction)
     }
 }
 
+/* Whether two webs are the same part of tuples of one size, as when a vector is loaded, updated and stored.
+ */
+static bool are_like_parts(const AffinitySurvey *survey, const Affinity *from, const Affinity *to)
+{
+    const ValueInfo *values = survey->function->values.items;
+
+    return !from->has_phi && !to->has_phi && values[from->anchor].size == values[to->anchor].size &&
+           values[from->anchor].index == values[to->anchor].index;
+}
+
 /* An accumulator in another register costs a longer encoding but no copy, so this wish gives way to a web's
  * place in a tuple. */
 static void unite_accumulations(AffinitySurvey *survey)
@@ -114,7 +124,8 @@ static void unite_accumulations(AffinitySurvey *survey)
         Value sum = find_web(survey->affinities, instruction->operands[0].value);
         const Affinity *from = &survey->affinities[addend], *to = &survey->affinities[sum];
 
-        if ((!from->anchor && !from->has_phi) || (!to->anchor && !to->has_phi))
+        if ((!from->anchor && !from->has_phi) || (!to->anchor && !to->has_phi) ||
+            are_like_parts(survey, from, to))
             unite(survey, addend, sum);
     }
 }

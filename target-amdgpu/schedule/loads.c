@@ -10,13 +10,13 @@
 
 #include <stdlib.h>
 
-enum { MAX_FOLLOWERS = 24 }; /* steps that a load takes along */
+enum { MAX_FOLLOWERS = 96 }; /* steps that a load takes along */
 
 /* Both count steps. */
 static const struct {
     uint32_t reach; /* enough to hide much of the latency, and no more, since the results take registers */
     uint32_t batch; /* loads that stop for want of registers or reach gather at multiples of this */
-} policies[] = {[STEP_SCALAR_LOAD] = {256, 16}, [STEP_VECTOR_LOAD] = {256, 16}, [STEP_LDS_LOAD] = {96, 1}};
+} policies[] = {[STEP_SCALAR_LOAD] = {256, 16}, [STEP_VECTOR_LOAD] = {640, 16}, [STEP_LDS_LOAD] = {96, 1}};
 
 /* A step that has risen goes before the step at the position `slot`. */
 typedef struct HoistedStep {

@@ -1,4 +1,6 @@
 // RUN: wavecc --verify -DEARLY -S %s -o - | FileCheck %s --check-prefix=EARLY
+// RUN: wavecc --verify -DHASHED -S %s -o - | FileCheck %s --check-prefix=HASHED
+// RUN: wavecc --verify -DUPDATE -S %s -o - | FileCheck %s --check-prefix=UPDATE
 // RUN: wavecc --verify -DORDERED -S %s -o - | FileCheck %s --check-prefix=ORDERED
 // RUN: wavecc --verify -DPRESSURE -S %s -o - | FileCheck %s --check-prefix=PRESSURE
 // RUN: wavecc --verify -DPAIRS -S %s -o - | FileCheck %s --check-prefix=PAIRS
@@ -26,6 +28,24 @@ void main()
     // EARLY:      buffer_store_b32
     b[id] = sqrt(a[uint(a[id])]);
     b[id + 100] = a[uint(a[id + 100])];
+#elif defined(HASHED)
+    // A load takes a long computation of its address along.
+    // HASHED:         buffer_load_b32
+    // HASHED-NOT:     s_wait_loadcnt
+    // HASHED:         buffer_load_b32
+    for (uint i = 0; i < 2; i++) {
+        uint x = id + 32 * i;
+        for (uint k = 0; k < 12; k++)
+            x = min((x ^ x >> 3) * 5 + k, 99991);
+        b[id + 32 * i] = a[x];
+    }
+#elif defined(UPDATE)
+    // A vector that is loaded, added to and stored stays in its registers, so that its sums can pair.
+    // UPDATE-NOT: v_fma_f32
+    // UPDATE:     v_dual_fmac_f32 {{.*}} :: v_dual_fmac_f32
+    // UPDATE-NOT: v_fma_f32
+    for (uint i = 0; i < 4; i++)
+        b[4 * id + i] = a[8 * id + i] + a[0] * a[8 * id + 4 + i];
 #elif defined(ORDERED)
     // A load does not pass a store that may write its place.
     // ORDERED: buffer_store_b32

@@ -1,5 +1,5 @@
 // EXEC is changed, saved and restored no more than it must be.
-// RUN: for n in $(seq 17); do %S/Inputs/steering -DCASE=$n %s; done | FileCheck --match-full-lines %s
+// RUN: for n in $(seq 19); do %S/Inputs/steering -DCASE=$n %s; done | FileCheck --match-full-lines %s
 #version 450
 #extension GL_EXT_control_flow_attributes : require
 layout(local_size_x = CASE == 15 ? 32 : 64) in;
@@ -87,5 +87,15 @@ void main()
     if (p && q) STORE(4)
     for (uint i = 0; i < n; i++) { STORE(12) x *= x; }
     // CHECK-NEXT: v_cmp; v_cmp; s_and_b32 exec, s, s; s_cbranch_execz .L1; store4; .L1: s_mov_b32 exec, -1; s_branch .L3; .L2: store12; .L3: s_cbranch_scc .L2;
+#elif CASE == 18 // So does the usual test of two coordinates, in a full wave.
+    if (x >= n || id >= n) return;
+    STORE(4)
+    // CHECK-NEXT: v_cmp; v_cmp; s_nor_b32 exec, s, s; s_cbranch_execz .L1; store4; .L1:
+#elif CASE == 19 // Among fewer lanes, the complement would turn the others on.
+    if (x == 7) return;
+    STORE(12)
+    if (x >= n || id >= n) return;
+    STORE(4)
+    // CHECK-NEXT: v_cmpx; s_cbranch_execz .L1; store12; v_cmp; v_cmp; s_and_not0_saveexec_b32 s, s; s_cbranch_execz .L1; store4; .L1:
 #endif
 }

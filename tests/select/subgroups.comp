@@ -5,6 +5,7 @@
 #extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_KHR_shader_subgroup_clustered : require
 #extension GL_KHR_shader_subgroup_shuffle : require
+#extension GL_EXT_shader_subgroup_extended_types_float16 : require
 #include "cases.glsl"
 
 void main()
@@ -22,6 +23,10 @@ void main()
     OUT(V - subgroupShuffleXor(V, 4));               // CHECK-NEXT: v_mov_b32 v dpp:0x164; v_sub_nc_u32 v, v
     OUT(V * subgroupShuffleXor(V, 4));               // CHECK-NEXT: v_mov_b32 v dpp:0x164; v_mul_lo_u32 v, v
     OUT(S + subgroupShuffleXor(V, 4));               // CHECK-NEXT: v_mov_b32 v dpp:0x164; v_add_nc_u32 s, v
+
+    // That holds for halves too.
+    float16_t h = float16_t(VF);
+    OUT_FLOAT(float(h + subgroupShuffleXor(h, 4)));      // CHECK-NEXT: v_cvt_f16_f32 v; v_add_f16 v, v dpp:0x164; v_cvt_f32_f16 v
 
     // A comparison's mask needs no cleaning.
     OUT(subgroupBallot(V < V).x);                    // CHECK-NEXT: v_cmp_lt_u32 v, v

@@ -89,6 +89,16 @@ void main()
     x = V; OUT(V < V ? 7u : x);                      // CHECK-NEXT: v_cmp_ge_u32 v, v; v_cndmask_b32 7, v, s
     x = V; OUT(V < V ? x : 7u);                      // CHECK-NEXT: v_cmp_lt_u32 v, v; v_cndmask_b32 7, v, s
 
+    // A flag needs no comparison, and a carry comes with its sum.
+    OUT(uint(V != 0u));                              // CHECK-NEXT: v_min_u32 1, v
+    OUT(uint(V != 1u));                              // CHECK-NEXT: v_cmp_ne_u32 v, 1; v_cndmask_b32 0, 1, s
+    x = uaddCarry(V, V, y); OUT(x ^ y);              // CHECK-NEXT: v_add_co_u32 v, v; v_cndmask_b32 0, 1, s; v_xor_b32 v, v
+    x = V + V; OUT(x < V ? x : 5u);                  // CHECK-NEXT: v_add_nc_u32 v, v; v_cmp_lt_u32 v, v; v_cndmask_b32 5, v, s
+
+    // Both words of a product come from one instruction; one word alone has its own.
+    umulExtended(V, V, x, y); OUT(x ^ y);            // CHECK-NEXT: v_mad_co_u64_u32 v, v, 0; v_xor_b32 v, v
+    umulExtended(V, V, x, y); OUT(x);                // CHECK-NEXT: v_mul_hi_u32 v, v
+
     // One literal and two scalars fit in an instruction.
     OUT((V & 0x1234u) | 0x56780000u);                // CHECK-NEXT: copy 0x56780000; v_and_or_b32 v, 0x1234, s
 }

@@ -25,8 +25,21 @@ Ref formula_subtract_borrow(Slice *slice)
 /* The variant gives the high half. */
 Ref formula_multiply_extended(Slice *slice)
 {
-    slice->out[2] = dag_binary(slice->dag, slice->variant, slice->in[0], slice->in[1]);
-    slice->out[3] = dag_binary(slice->dag, OP_IMUL, slice->in[0], slice->in[1]);
+    Dag *dag = slice->dag;
+
+    if (dag_type(dag, slice->in[0]) != VALUE_B32) {
+        slice->out[2] = dag_binary(dag, slice->variant, slice->in[0], slice->in[1]);
+        slice->out[3] = dag_binary(dag, OP_IMUL, slice->in[0], slice->in[1]);
+        return NO_REF;
+    }
+
+    /* One instruction gives both words of a product of words. */
+    Ref a = dag_resize(dag, VALUE_B64, slice->in[0], slice->variant == OP_SMUL_HIGH);
+    Ref b = dag_resize(dag, VALUE_B64, slice->in[1], slice->variant == OP_SMUL_HIGH);
+    Ref product = dag_binary(dag, OP_IMUL, a, b);
+
+    slice->out[2] = dag_extract(dag, VALUE_B32, product, 32);
+    slice->out[3] = dag_extract(dag, VALUE_B32, product, 0);
     return NO_REF;
 }
 

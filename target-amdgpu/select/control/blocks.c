@@ -124,8 +124,13 @@ bool select_can_compute_exec(const Selector *selector, Condition condition, bool
 
     if (!condition.absorbed || select_is_vector_compare(selector, condition.ref))
         return condition.absorbed;
-    return !reversible && !condition.inverted && logic && opcode_family(logic->opcode) == FAMILY_SOP2 &&
-           !opcode_is(logic->opcode, ISA_READS_SCC) && select_is_clean(selector, condition.ref);
+    if (condition.inverted || !logic || opcode_family(logic->opcode) != FAMILY_SOP2 ||
+        opcode_is(logic->opcode, ISA_READS_SCC))
+        return false;
+    /* From a full EXEC, tidying can reverse an OR too. */
+    if (reversible)
+        return select_all_lanes_active(selector) && logic->opcode == MASK_OPCODE(selector, S_OR);
+    return select_is_clean(selector, condition.ref);
 }
 
 void select_compute_exec(Selector *selector, Condition condition)

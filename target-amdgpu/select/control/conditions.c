@@ -247,6 +247,26 @@ static MirOperand inverse_ballot(Selector *selector, Ref ref)
     return record(selector, ref, ALU(selector, V_CMP_NE_U32, select_word_constant(0), bit), true, false);
 }
 
+/* a + b < a  is the carry of that addition, so one instruction can give both. Later users of the sum take it
+ * from this one, which leaves the first without a user. */
+static MirOperand carry_of_sum(Selector *selector, Ref ref)
+{
+    const Node *test = dag_node(selector->dag, ref), *sum = dag_node(selector->dag, test->arg[0]);
+    Selected *selected = &selector->selected[test->arg[0]];
+
+    if (!selector->optimize || test->op != OP_ULT || sum->op != OP_IADD || sum->type != VALUE_B32 ||
+        (sum->arg[0] != test->arg[1] && sum->arg[1] != test->arg[1]) ||
+        select_is_scalar(selector, test->arg[0]) || selected->block != selector->builder.block)
+        return (MirOperand){0};
+
+    MirInstruction *addition = ALU_INSTRUCTION(selector, V_ADD_CO_U32, select_value(selector, sum->arg[0]),
+                                               select_value(selector, sum->arg[1]));
+
+    selected->value = mir_results(addition)[0];
+    selected->definition = NULL;
+    return record(selector, ref, mir_results(addition)[1], true, false);
+}
+
 MirOperand select_truth(Selector *selector, Ref ref)
 {
     Condition itself = {.ref = ref};
@@ -262,9 +282,13 @@ MirOperand select_truth(Selector *selector, Ref ref)
     }
     if (is_scalar_compare(selector, ref))
         return record(selector, ref, solid_mask(selector, itself), false, true);
-    MirOperand known = select_known_lanes(selector, ref);
-    return known.kind != MIR_ABSENT
-               ? known
+
+    MirOperand mask = select_known_lanes(selector, ref);
+
+    if (mask.kind == MIR_ABSENT)
+        mask = carry_of_sum(selector, ref);
+    return mask.kind != MIR_ABSENT
+               ? mask
                : record(selector, ref, select_vector_compare(selector, itself), true, false);
 }
 
@@ -325,6 +349,21 @@ static MirOperand negate_by_bit(Selector *selector, Condition condition, const N
                select_value(selector, if_clear));
 }
 
+/* x != 0 ? 1 : 0  is the lesser of x and 1, which takes no comparison. */
+static MirOperand flag_of_word(Selector *selector, Condition condition, const Node *choice)
+{
+    const Dag *dag = selector->dag;
+    const Node *test = dag_node(dag, condition.ref);
+    bool one_if_true = (test->op == OP_INE) != condition.inverted;
+
+    if (choice->type != VALUE_B32 || !condition.absorbed || (test->op != OP_INE && test->op != OP_IEQ) ||
+        dag_type(dag, test->arg[0]) != VALUE_B32 || !dag_is_constant(dag, test->arg[1], 0) ||
+        !dag_is_constant(dag, choice->arg[1], one_if_true) ||
+        !dag_is_constant(dag, choice->arg[2], !one_if_true))
+        return (MirOperand){0};
+    return ALU(selector, V_MIN_U32, select_word_constant(1), select_value(selector, test->arg[0]));
+}
+
 MirOperand select_choice(Selector *selector, Ref ref)
 {
     const Node *node = dag_node(selector->dag, ref);
@@ -333,7 +372,11 @@ MirOperand select_choice(Selector *selector, Ref ref)
     if (select_is_scalar(selector, ref))
         return choose_in_sgprs(selector, condition, select_value(selector, node->arg[1]),
                                select_value(selector, node->arg[2]));
+
     MirOperand result = negate_by_bit(selector, condition, node);
+
+    if (result.kind == MIR_ABSENT)
+        result = flag_of_word(selector, condition, node);
     return result.kind != MIR_ABSENT ? result
                                      : choose_in_vgprs(selector, condition, node->arg[1], node->arg[2]);
 }

@@ -154,12 +154,15 @@ void select_fold_swizzle(Selector *selector, Ref ref)
         dag_type(selector->dag, ref) == VALUE_BOOL)
         return;
     for (uint32_t i = 0; i < operands.count; i++) {
-        const Selected *operand = &selector->selected[operands.items[i]];
+        /* A 16-bit value crosses lanes as the low half of a word. */
+        const Node *half = select_match(selector, operands.items[i], OP_EXTRACT);
+        Ref word = half && half->immediate == 0 ? half->arg[0] : operands.items[i];
+        const Selected *operand = &selector->selected[word];
 
         /* In another block other lanes may be active, and their registers be put to other use. */
-        if (select_match(selector, operands.items[i], OP_SWIZZLE) &&
-            operand->block == selector->builder.block && operand->definition &&
-            operand->definition->opcode == V_MOV_B32 && absorb_move(user, operand->definition))
+        if (select_match(selector, word, OP_SWIZZLE) && operand->block == selector->builder.block &&
+            operand->definition && operand->definition->opcode == V_MOV_B32 &&
+            absorb_move(user, operand->definition))
             return;
     }
 }
