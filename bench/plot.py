@@ -11,6 +11,7 @@ WIDTH, PANEL_HEIGHT = 760, 250
 HEADING, FOOTER = 28, 24  # above and below all panels
 LEFT, RIGHT, TOP, BOTTOM = 44, 14, 30, 10  # the margins of a panel
 COLOURS = ("#2a7de1", "#e8710a", "#1e9e6a", "#b04fc4")
+RADII = (3, 1.8, 1.4, 1)  # a later series is smaller, so that it does not hide one with the same ratios
 GREY = "#808890"
 
 
@@ -38,11 +39,11 @@ def draw_panel(panel: Panel, left: float, top: float, width: float) -> list[str]
         y, opacity = height_of(tick), 1 if tick == 1 else 0.25
         parts += [f'<path d="M{start:.0f} {y:.0f}h{length:.0f}" stroke="{GREY}" stroke-opacity="{opacity}"/>',
                   label(start - 8, y + 4, f"{tick:g}", "end")]
-    for colour, ratios in zip(COLOURS, panel.series.values()):
+    for colour, radius, ratios in zip(COLOURS, RADII, panel.series.values()):
         for rank, (name, ratio) in enumerate(sorted(ratios.items(), key=lambda item: item[1])):
             x = start + (rank + 0.5) * length / len(ratios)
             paint = f'fill="{colour}"' if lowest <= ratio <= highest else f'fill="none" stroke="{colour}"'
-            parts.append(f'<circle cx="{x:.1f}" cy="{height_of(ratio):.1f}" r="2" {paint}>'
+            parts.append(f'<circle cx="{x:.1f}" cy="{height_of(ratio):.1f}" r="{radius}" {paint}>'
                          f'<title>{html.escape(name)}: {ratio:.2f}</title></circle>')
     return parts
 

@@ -28,7 +28,7 @@ class Headline:
     is_of_worst_launch: bool = False  # and not the geometric mean
 
 
-NARROW_SCALE, WIDE_SCALE = (0.25, 0.5, 0.7, 1, 1.5, 2), (0.125, 0.25, 0.5, 1, 2, 4)
+NARROW_SCALE, WIDE_SCALE = (0.25, 0.5, 0.7, 1, 1.5, 2), (0.1, 0.25, 0.5, 1, 2, 4)
 HEADLINES = [
     Headline("work", "executed work", 0.80, 0.70, NARROW_SCALE),
     Headline("VMEM", "executed vector memory instructions", 0.97, 0.90, NARROW_SCALE),

@@ -17,7 +17,7 @@ from ..launch import EXACT, Binding, Case, Launch, words
 TILE, TILES_IN_ROW, MASKS_IN_TILE = 8, 128, 8  # as the rows' constants have them
 TILE_PIXELS = TILE * TILE
 ONE = 1 << 15
-DEPTH_TEST, DEPTH_UPDATE, READ_IMAGE, ANTIALIAS, DITHER = 1, 2, 16, 128, 256
+DEPTH_TEST, DEPTH_UPDATE, FORCE_BLEND, READ_IMAGE, ANTIALIAS, DITHER = 1, 2, 8, 16, 128, 256
 FRAME_BUFFER = words(2, -4, 2, 0)  # of 16-bit pixels
 
 
@@ -148,7 +148,7 @@ def rasterizer(_: Row, source: random.Random, count: int) -> Launch:
 
 
 def depth_blend(_: Row, source: random.Random, count: int) -> Launch:
-    """Opaque triangles with antialiased edges, into a cleared frame. Its depths follow its colours."""
+    """Opaque and then translucent triangles, into a cleared frame. Its depths follow its colours."""
     width, height = 64, 32
     triangles = random_triangles(source, count, width, height)
     tiles = TILES_IN_ROW * height // TILE
@@ -166,18 +166,20 @@ def depth_blend(_: Row, source: random.Random, count: int) -> Launch:
                      for y in range(TILE * tile_y, TILE * tile_y + TILE)
                      for x in range(TILE * tile_x, TILE * tile_x + TILE)]
         depths += [triangle.attributes[18] >> 13 << 9 | source.getrandbits(9) for _ in range(TILE_PIXELS)]
-    blend_state = struct.pack("<8BI4B", *[0, 0, 1, 1] * 2,
-                              DEPTH_TEST | DEPTH_UPDATE | READ_IMAGE | ANTIALIAS | DITHER, 0, 0, 0, 0)
+    common = DEPTH_TEST | READ_IMAGE | ANTIALIAS | DITHER
+    opaque = struct.pack("<8BI4x", *[0, 0, 1, 1] * 2, common | DEPTH_UPDATE)
+    translucent = struct.pack("<8BI4x", *[0, 0, 1, 0] * 2, common | FORCE_BLEND)
+    indices = b"".join(struct.pack("<xB14x", number >= count * 3 // 4) for number in range(count))
     quotients = bytes(min(value // max(divisor, 1), 255) for divisor in range(16) for value in range(2048))
     inputs: dict[Binding, bytes] = {
         0: bytes(2 * width * height) + b"\xfc\xff" * (width * height), 1: bytes(2 * width * height),
         3: source.randbytes(4 * len(coverage)), 4: words(*depths), 5: source.randbytes(len(coverage)),
-        6: bytes(coverage), 7: words(*firsts), (1, 2): derived_setups(source, count), (1, 5): blend_state,
-        (1, 6): state_indices(count), (1, 10): quotients, (1, 11): words(*masks),
+        6: bytes(coverage), 7: words(*firsts), (1, 2): derived_setups(source, count),
+        (1, 5): opaque + translucent, (1, 6): indices, (1, 10): quotients, (1, 11): words(*masks),
         (1, 12): words(*(int(mask != 0) for mask in masks[::MASKS_IN_TILE])), (2, 0): FRAME_BUFFER}
     return Launch(push=[0, width * height, width, height, 1], inputs=inputs, texels={(1, 10): Texels("r8ui")},
                   output=0, kind="u16", groups=[width // TILE, height // TILE], expected=None,
-                  tolerance=EXACT, fault="texelFetch(t, x)=(texelFetch(t, x) + 8u)")
+                  tolerance=EXACT, fault="findLSB(x)=findMSB(x)")
 
 
 CASES = [

@@ -173,7 +173,8 @@ def game_of_life(_: Row, source: random.Random, side: int) -> Launch:
     cells = b"".join(source.randbytes(4) if source.random() < 0.3 else bytes(4) for _ in range(side * side))
     return Launch(push=[], inputs={0: bytes(len(cells)), (1, 0): cells}, output=0, kind="u8",
                   texels={0: Texels("rgba8", (side, side)), (1, 0): Texels("rgba8", (side, side), "nearest")},
-                  groups=[side // 8, side // 8], expected=None, tolerance=ONE_LEVEL, fault="any(x)=(x).x")
+                  groups=[side // 8, side // 8], expected=None, tolerance=ONE_LEVEL,
+                  fault="notEqual(x, y)=greaterThan(x, y + 0.5)")
 
 
 CASES = [
