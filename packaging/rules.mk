@@ -15,6 +15,9 @@ FILL_IN = sed -e 's|@VERSION@|$(VERSION)|' -e 's|@SONAME@|$(SONAME)|' -e 's|@DEP
 	-e "s|@PREFIX@|$(call for_pkg_config,$(PREFIX))|" -e "s|@LIBDIR@|$(call for_pkg_config,$(LIBDIR))|" \
 	-e "s|@LIBDIR_TO_PREFIX@|$$(realpath -ms --relative-to='$(LIBDIR)' '$(PREFIX)')|"
 
+# Installs packaging/NAME.in, filled in, as NAME in a folder of LIBDIR. The first command makes the folder and sets the mode.
+install_template = install -Dm644 /dev/null '$(LIBRARY_ROOT)/$2/$1' && $(FILL_IN) packaging/$1.in > '$(LIBRARY_ROOT)/$2/$1'
+
 # The page appears whole, since two installations may run at once.
 $(BUILD)/wavecc.1: packaging/make-manual packaging/wavecc.1.in $(BUILD)/wavecc
 	packaging/make-manual $(BUILD)/wavecc packaging/wavecc.1.in > $@.$$$$ && mv $@.$$$$ $@
@@ -31,10 +34,9 @@ install: all $(BUILD)/wavecc.1
 	ln -sf libwavecc.so.$(VERSION) '$(LIBRARY_ROOT)/$(SONAME)'
 	ln -sf $(SONAME) '$(LIBRARY_ROOT)/libwavecc.so'
 	install -Dm644 -t '$(ROOT)/lib/wavecc' $(BUILD)/libvulkan_wavecc.so $(BUILD)/wavecc_icd.json
-	$(FILL_IN) packaging/wavecc.pc.in | install -Dm644 /dev/stdin '$(LIBRARY_ROOT)/pkgconfig/wavecc.pc'
-	for file in wavecc-config.cmake wavecc-config-version.cmake; do \
-		$(FILL_IN) packaging/$$file.in | install -Dm644 /dev/stdin '$(LIBRARY_ROOT)'/cmake/wavecc/$$file || exit; \
-	done
+	$(call install_template,wavecc.pc,pkgconfig)
+	$(call install_template,wavecc-config.cmake,cmake/wavecc)
+	$(call install_template,wavecc-config-version.cmake,cmake/wavecc)
 	if [ -z '$(DESTDIR)' ] && [ '$(PREFIX)' = /usr/local ] && [ "$$(id -u)" = 0 ]; then ldconfig; fi
 
 uninstall:
