@@ -2,7 +2,7 @@
  * round its result into either half, so it absorbs conversions on both sides of a sum, a product or a
  * multiply-add.
  *
- * It cannot be paired as v_fmac can, so a conversion with many users is better made once. */
+ * It cannot be paired as v_fmac can, so in wave32 a conversion with many users is better made once. */
 #include "target-amdgpu/select/core/emit.h"
 #include "target-amdgpu/select/core/sources.h"
 #include "target-amdgpu/select/patterns/floats.h"
@@ -37,7 +37,7 @@ static bool is_needless_widening(const Selector *selector, Ref ref)
     /* A product that is narrowed becomes a v_fma_mix anyway, so any number of those may absorb the
      * conversion. */
     return selector->uses[ref] == 1 || users == USER_NARROWED_PRODUCT ||
-           (selector->uses[ref] <= MAX_MIXED_USERS &&
+           ((selector->uses[ref] <= MAX_MIXED_USERS || selector->mask_size > 1) &&
             !(users & ~(USER_FLOAT_PRODUCT | USER_NARROWED_PRODUCT)));
 }
 
