@@ -17,6 +17,8 @@ enum {
     /* An allocator with no register to spare has to move Values to make room for tuples. */
     SPARE_FOR_LOADS = 6,
     SPARE_FOR_PAIRS = 2,
+
+    WAVES_WHILE_LOADING = 12,
 };
 
 static RegisterPressure peak_of(const Sequence *sequence)
@@ -72,14 +74,31 @@ static void lower_pressure(MirFunction *function, ScheduleStep **definers)
         }
 }
 
+/* A full SIMD of wave64 leaves each lane 48 registers or fewer, too few for a batch of loads. A quarter of
+ * those waves is given up for them, which still leaves more lanes than wave32 ever has. */
+static RegisterPressure budget_for_loads(const Sequence *sequence, RegisterPressure budget)
+{
+    const MirFunction *function = sequence->function;
+    uint32_t roomy = target_vgprs_for_waves(function->target, function->wave_size, WAVES_WHILE_LOADING);
+
+    for (uint32_t i = 0; function->wave_size == 64 && i < sequence->count; i++)
+        if (sequence->steps[i].kind == STEP_VECTOR_LOAD) {
+            budget.registers[BANK_VECTOR] =
+                MAX(budget.registers[BANK_VECTOR], MIN(roomy, budget_limit(function, BANK_VECTOR)));
+            break;
+        }
+    return budget;
+}
+
 static void schedule_block(MirFunction *function, uint32_t block, ScheduleStep **definers,
                            RegisterPressure budget)
 {
     ArenaMark mark = arena_mark(function->scratch);
     Sequence sequence = sequence_build(function, block, definers);
+    RegisterPressure for_loads = budget_for_loads(&sequence, budget);
 
     for (uint32_t spare = SPARE_FOR_LOADS; spare <= 4 * SPARE_FOR_LOADS; spare *= 2)
-        if (try_order(&sequence, schedule_loads(&sequence, leaving_spare(budget, spare)), budget))
+        if (try_order(&sequence, schedule_loads(&sequence, leaving_spare(for_loads, spare)), for_loads))
             break;
     if (function->wave_size == 32 &&
         !try_order(&sequence, schedule_pairs(&sequence, leaving_spare(budget, SPARE_FOR_PAIRS)), budget))
