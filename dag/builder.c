@@ -47,20 +47,20 @@ void builder_forget_shared(Builder *builder, SharedMark keep)
     }
 }
 
+void builder_refuse_size(const Dag *dag)
+{
+    diagnose_fatal(dag->shader->diagnostics, dag->location,
+                   "the shader is too large: over the limit of %d operations after inlining and unrolling",
+                   LIMIT_NODES);
+}
+
 Ref dag_append(Dag *dag, const Node *node)
 {
-    Ref ref = dag_end(dag);
+    Node *added = builder_add_node(dag, (Op)node->op);
 
-    if (ref >= LIMIT_NODES)
-        diagnose_fatal(
-            dag->shader->diagnostics, dag->location,
-            "the shader is too large: over the limit of %d operations after inlining and unrolling",
-            LIMIT_NODES);
-    if (op_kind(node->op) != KIND_GLOBAL)
-        dag->builder->last_code = ref;
-    VECTOR_PUSH(dag->arena, &dag->nodes, *node);
-    dag->nodes.items[ref].location = dag->location;
-    return ref;
+    *added = *node;
+    added->location = dag->location;
+    return dag_end(dag) - 1;
 }
 
 void builder_set_list(Dag *dag, Node *node, Refs operands)
@@ -78,10 +78,11 @@ void builder_set_list(Dag *dag, Node *node, Refs operands)
 
 static uint32_t hash_node(const Dag *dag, const Node *node)
 {
-    uint64_t hash =
-        hash_mix(node->flags, node->op | (uint32_t)node->type << 16 | (uint64_t)node->immediate << 32);
+    uint64_t hash = hash_mix(node->op + ((uint64_t)node->immediate << 16), (uint64_t)node->flags << 32);
+
     if (op_table[node->op].operands != OPERAND_LIST)
-        return (uint32_t)hash_mix(hash + node->arg[2], node_constant(node));
+        return (uint32_t)hash_mix(hash_mix(hash, node->arg[0]),
+                                  node->arg[1] + ((uint64_t)node->arg[2] << 24));
     for (uint32_t index = 0; index < node->arg[1]; index++)
         hash = hash_mix(hash, dag->lists.items[node->arg[0] + index]);
     return (uint32_t)hash;
@@ -97,20 +98,16 @@ static bool nodes_equal(const Dag *dag, const Node *a, const Node *b)
     return memcmp(dag->lists.items + a->arg[0], dag->lists.items + b->arg[0], a->arg[1] * sizeof(Ref)) == 0;
 }
 
-static Ref share(Dag *dag, NodeTable *table, const Node *node)
+static uint32_t *bucket_of(Dag *dag, NodeTable *table, uint32_t hash)
 {
     if (table->entries.count >= table->bucket_count)
         grow_table(dag, table);
+    return &table->buckets[hash & (table->bucket_count - 1)];
+}
 
-    uint32_t hash = hash_node(dag, node), *bucket = &table->buckets[hash & (table->bucket_count - 1)];
-
-    for (uint32_t link = *bucket; link; link = table->entries.items[link - 1].next) {
-        const SharedNode *entry = &table->entries.items[link - 1];
-
-        if (entry->hash == hash && nodes_equal(dag, dag_node(dag, entry->ref), node))
-            return entry->ref;
-    }
-
+static Ref add_shared(Dag *dag, NodeTable *table, uint32_t hash, const Node *node)
+{
+    uint32_t *bucket = bucket_of(dag, table, hash);
     Ref ref = dag_append(dag, node);
 
     VECTOR_PUSH(dag->arena, &table->entries, (SharedNode){ref, hash, *bucket});
@@ -118,14 +115,37 @@ static Ref share(Dag *dag, NodeTable *table, const Node *node)
     return ref;
 }
 
+static Ref share(Dag *dag, NodeTable *table, const Node *node)
+{
+    uint32_t hash = hash_node(dag, node);
+
+    for (uint32_t link = *bucket_of(dag, table, hash); link; link = table->entries.items[link - 1].next) {
+        const SharedNode *entry = &table->entries.items[link - 1];
+
+        if (entry->hash == hash && nodes_equal(dag, dag_node(dag, entry->ref), node))
+            return entry->ref;
+    }
+    return add_shared(dag, table, hash, node);
+}
+
+static Ref unless_global(const Dag *dag, Ref ref)
+{
+    return ref & -(Ref)!dag_is_global(dag, ref);
+}
+
 static Ref latest_operand(const Dag *dag, const Node *node)
 {
-    Refs operands = node_operands(dag, node);
     Ref latest = NO_REF;
 
-    for (uint32_t index = 0; index < operands.count; index++)
-        if (operands.items[index] > latest && !dag_is_global(dag, operands.items[index]))
-            latest = operands.items[index];
+    if (op_table[node->op].operands != OPERAND_LIST) {
+        Ref a = unless_global(dag, node_operand_or_none(node, 0));
+        Ref b = unless_global(dag, node_operand_or_none(node, 1));
+        Ref c = unless_global(dag, node_operand_or_none(node, 2));
+
+        return MAX(MAX(a, b), c);
+    }
+    for (uint32_t index = 0; index < node->arg[1]; index++)
+        latest = MAX(latest, unless_global(dag, dag->lists.items[node->arg[0] + index]));
     return latest;
 }
 
@@ -150,11 +170,25 @@ static Ref share_in_scope(Dag *dag, const Node *node)
     return builder->first_user.items[operand] = dag_append(dag, node);
 }
 
+/* Constants are asked for most often, so they have a search of their own, which makes no node unless it
+ * fails. */
 Ref dag_constant(Dag *dag, ValueType type, uint64_t bits)
 {
+    NodeTable *table = &dag->builder->global;
+
     bits &= low_mask(value_bits(type));
-    return share(dag, &dag->builder->global,
-                 &(Node){.op = OP_CONSTANT, .type = type, .arg = {(Ref)bits, (Ref)(bits >> 32)}});
+
+    uint32_t hash = (uint32_t)hash_mix(hash_mix(0, bits), type);
+
+    for (uint32_t link = *bucket_of(dag, table, hash); link; link = table->entries.items[link - 1].next) {
+        const SharedNode *entry = &table->entries.items[link - 1];
+
+        if (entry->hash == hash && dag_is_constant(dag, entry->ref, bits) &&
+            dag_type(dag, entry->ref) == type)
+            return entry->ref;
+    }
+    return add_shared(dag, table, hash,
+                      &(Node){.op = OP_CONSTANT, .type = type, .arg = {(Ref)bits, (Ref)(bits >> 32)}});
 }
 
 Ref dag_float(Dag *dag, ValueType type, double value)
@@ -200,7 +234,11 @@ Ref dag_place(Dag *dag, const Node *node)
 
 Ref dag_fold(Dag *dag, Node *node)
 {
-    node->type = result_type(dag, node);
+    ValueType type = result_type(dag, node);
+
+    /* A copied node has its type already. Without the write, what follows need not wait for the operand's. */
+    if (node->type != type)
+        node->type = type;
     if (!op_is(node->op, IS_PURE) && node->op != OP_LOAD)
         return NO_REF;
     if (node->op == OP_CONSTANT)

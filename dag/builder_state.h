@@ -41,6 +41,19 @@ typedef struct Builder {
     Ref last_code; /* the latest node that is not global */
 } Builder;
 
+_Noreturn void builder_refuse_size(const Dag *dag);
+
+/* Adds a node, which the caller fills in. */
+static inline Node *builder_add_node(Dag *dag, Op op)
+{
+    if (dag_end(dag) >= LIMIT_NODES)
+        builder_refuse_size(dag);
+    if (op_kind(op) != KIND_GLOBAL)
+        dag->builder->last_code = dag_end(dag);
+    VECTOR_RESERVE(dag->arena, &dag->nodes, dag_end(dag) + 1);
+    return &dag->nodes.items[dag->nodes.count++];
+}
+
 void builder_set_list(Dag *dag, Node *node, Refs operands);
 void builder_forget_shared(Builder *builder, SharedMark keep);
 

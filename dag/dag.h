@@ -98,6 +98,13 @@ static inline Refs node_operands(const Dag *dag, const Node *node)
                                  : (Refs){node->arg, count};
 }
 
+/* Of a node without a list: the operand at `index`, or NO_REF past its last. A sweep that treats all three
+ * alike needs no loop over the operands, whose end the processor could not predict. */
+static inline Ref node_operand_or_none(const Node *node, unsigned index)
+{
+    return node->arg[index] & -(Ref)(index < op_table[node->op].operands);
+}
+
 static inline Refs dag_operands(const Dag *dag, Ref ref)
 {
     return node_operands(dag, dag_node(dag, ref));

@@ -1,6 +1,7 @@
 /* The forward sweep that every pass makes. */
 #include "dag/rewrite.h"
 
+#include "dag/builder_state.h"
 #include "dag/uses.h"
 
 enum { SPARE_NODES = 64 };
@@ -17,8 +18,12 @@ Rewrite rewrite_begin(Dag *out, const Dag *in, Arena *scratch)
 
 Ref rewrite_global(Rewrite *rewrite, Ref ref)
 {
-    if (dag_is_global(rewrite->in, ref))
-        rewrite->values[ref] = dag_emit(rewrite->out, *dag_node(rewrite->in, ref));
+    const Node *node = dag_node(rewrite->in, ref);
+
+    if (node->op == OP_CONSTANT)
+        rewrite->values[ref] = dag_constant(rewrite->out, (ValueType)node->type, node_constant(node));
+    else if (op_kind(node->op) == KIND_GLOBAL)
+        rewrite->values[ref] = dag_emit(rewrite->out, *node);
     return rewrite->values[ref];
 }
 
@@ -132,21 +137,27 @@ void rewrite_copy(Rewrite *rewrite, Ref ref)
     }
 }
 
+/* Replaces the operand by the output's, and returns whether that has the same operation. */
+static inline bool keep_operand(Rewrite *rewrite, Ref *operand)
+{
+    Op op = dag_op(rewrite->in, *operand);
+
+    *operand = rewrite_value(rewrite, *operand);
+    return dag_op(rewrite->out, *operand) == op;
+}
+
 void rewrite_keep(Rewrite *rewrite, Ref ref)
 {
-    const Dag *in = rewrite->in;
-    Node node = *dag_node(in, ref);
-    unsigned count = op_table[node.op].operands, index = 0;
+    const Node *node = dag_node(rewrite->in, ref);
+    unsigned count = op_table[node->op].operands;
+    Ref a = node->arg[0], b = node->arg[1], c = node->arg[2];
 
-    for (; index < count && count != OPERAND_LIST; index++) {
-        Ref value = rewrite_value(rewrite, node.arg[index]);
-
-        if (dag_op(rewrite->out, value) != dag_op(in, node.arg[index]))
-            break;
-        node.arg[index] = value;
-    }
-    if (index < count || op_is(node.op, IS_CONTROL))
+    if (count == OPERAND_LIST || op_is(node->op, IS_CONTROL) || (count > 0 && !keep_operand(rewrite, &a)) ||
+        (count > 1 && !keep_operand(rewrite, &b)) || (count > 2 && !keep_operand(rewrite, &c))) {
         rewrite_copy(rewrite, ref);
-    else
-        rewrite_define(rewrite, ref, dag_append(rewrite->out, &node));
+        return;
+    }
+    rewrite_define(rewrite, ref, dag_end(rewrite->out));
+    *builder_add_node(rewrite->out, (Op)node->op) =
+        (Node){node->op, node->type, node->flags, {a, b, c}, node->immediate, rewrite->out->location};
 }

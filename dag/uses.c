@@ -93,6 +93,15 @@ static Ref enclosing_opener(const Dag *dag, const Node *node, Ref previous)
     return previous;
 }
 
+static void visit_pending(Marker *marker)
+{
+    while (marker->pending_count) {
+        Ref passed = marker->pending[--marker->pending_count];
+
+        visit(marker, passed, dag_node(marker->dag, passed));
+    }
+}
+
 static const uint32_t *count_uses(const Dag *dag, Arena *scratch)
 {
     uint32_t *uses = ARENA_ARRAY(dag->arena, uint32_t, dag_end(dag));
@@ -102,23 +111,28 @@ static const uint32_t *count_uses(const Dag *dag, Arena *scratch)
 
     marker.enclosing = ARENA_UNSET_ARRAY(scratch, Ref, dag_end(dag));
     marker.pending = ARENA_UNSET_ARRAY(scratch, Ref, dag_end(dag));
+    uses[NO_REF] = 1; /* so that the whole shader counts as a live region */
     for (Ref ref = dag_end(dag); ref-- > FIRST_REF;) {
         const Node *node = dag_node(dag, ref);
 
-        if (!op_is(node->op, IS_PURE)) {
-            open = enclosing_opener(dag, node, open);
-            uses[ref] += is_root(dag, node);
+        /* Most nodes are pure and stand in a live region. The sweep has yet to come to their operands. */
+        if (op_is(node->op, IS_PURE) && op_table[node->op].operands != OPERAND_LIST && uses[open]) {
+            uint32_t is_live = uses[ref] != 0;
+
+            marker.enclosing[ref] = open;
+            uses[node_operand_or_none(node, 0)] += is_live;
+            uses[node_operand_or_none(node, 1)] += is_live;
+            uses[node_operand_or_none(node, 2)] += is_live;
+            continue;
         }
+        marker.enclosing[ref] = open = enclosing_opener(dag, node, open);
         marker.sweep = ref;
-        marker.enclosing[ref] = open;
+        uses[ref] += is_root(dag, node);
         if (uses[ref])
             visit(&marker, ref, node);
-        while (marker.pending_count) {
-            Ref passed = marker.pending[--marker.pending_count];
-
-            visit(&marker, passed, dag_node(dag, passed));
-        }
+        visit_pending(&marker);
     }
+    uses[NO_REF] = 0;
     arena_rewind(scratch, mark);
     return uses;
 }

@@ -24,9 +24,9 @@ typedef struct RuleIndex {
 
 static void add_rule(RuleIndex *index, Arena *arena, unsigned op, const Rule *rule)
 {
-    RuleLink *link = ARENA_NEW(arena, RuleLink);
+    RuleLink *link = ARENA_UNSET_ARRAY(arena, RuleLink, 1);
 
-    link->rule = rule;
+    *link = (RuleLink){rule, NULL};
     *(index->last[op] ? &index->last[op]->next : &index->first[op]) = link;
     index->last[op] = link;
 }

@@ -71,10 +71,6 @@ static Ref value_cause(const Analysis *analysis, Ref ref)
 {
     const Dag *dag = analysis->dag;
     const Node *node = dag_node(dag, ref);
-
-    if (op_is_arithmetic(node->op))
-        return first_divergent(&analysis->result, node_operands(dag, node));
-
     bool is_alone = interface_invocations(&dag->shader->interface) == 1;
 
     if (op_is(node->op, IS_UNIFORM))
@@ -92,6 +88,17 @@ static Ref value_cause(const Analysis *analysis, Ref ref)
     return first_divergent(&analysis->result, node_operands(dag, node));
 }
 
+/* Like first_divergent, for the many nodes whose operands are not a list. */
+static Ref arithmetic_cause(const Ref *causes, const Node *node)
+{
+    Ref a = node_operand_or_none(node, 0), b = node_operand_or_none(node, 1),
+        c = node_operand_or_none(node, 2);
+    Ref cause = causes[c] ? c : NO_REF;
+
+    cause = causes[b] ? b : cause;
+    return causes[a] ? a : cause;
+}
+
 static void sweep(Analysis *analysis)
 {
     const Dag *dag = analysis->dag;
@@ -101,6 +108,13 @@ static void sweep(Analysis *analysis)
     for (Ref ref = FIRST_REF; ref < dag_end(dag); ref++) {
         const Node *node = dag_node(dag, ref);
 
+        if ((op_is_arithmetic(node->op) || node->op == OP_CONSTANT) &&
+            op_table[node->op].operands != OPERAND_LIST) {
+            Ref cause = arithmetic_cause(causes, node);
+
+            causes[ref] = causes[ref] ? causes[ref] : cause;
+            continue;
+        }
         if (dag_opens_region(dag, ref))
             current = node->immediate;
         switch (node->op) {

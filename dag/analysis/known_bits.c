@@ -153,7 +153,7 @@ static KnownBits local_id(const Dag *dag, const Node *node)
 }
 
 /* What holds whatever the width of the operation. */
-static KnownBits of_any_width(const Dag *dag, const Node *node, KnownBits a, KnownBits b, KnownBits c)
+static inline KnownBits of_any_width(const Dag *dag, const Node *node, KnownBits a, KnownBits b, KnownBits c)
 {
     unsigned sign_bits = MIN(a.sign_bits, b.sign_bits);
 
@@ -235,7 +235,7 @@ static KnownBits of_word(const Dag *dag, const Node *node, KnownBits a, KnownBit
 }
 
 /* Tightens the masks, the maximum and the count of sign bits by what each implies for the others. */
-static KnownBits settled(KnownBits known, unsigned bits)
+static inline KnownBits settled(KnownBits known, unsigned bits)
 {
     unsigned width = MIN(bits, 32U);
 
@@ -327,8 +327,8 @@ static KnownBits of_node(const Dag *dag, const KnownBits *earlier, Ref ref)
     if (count == OPERAND_LIST)
         return node->op == OP_CONCAT ? of_concat(dag, earlier, node_operands(dag, node)) : unknown();
 
-    KnownBits a = earlier[count > 0 ? node->arg[0] : NO_REF], b = earlier[count > 1 ? node->arg[1] : NO_REF];
-    KnownBits c = earlier[count > 2 ? node->arg[2] : NO_REF];
+    KnownBits a = earlier[node_operand_or_none(node, 0)], b = earlier[node_operand_or_none(node, 1)];
+    KnownBits c = earlier[node_operand_or_none(node, 2)];
 
     return node->type == VALUE_B32 ? of_word(dag, node, a, b, c) : of_any_width(dag, node, a, b, c);
 }
@@ -336,15 +336,25 @@ static KnownBits of_node(const Dag *dag, const KnownBits *earlier, Ref ref)
 void known_bits_extend(KnownBitsCache *cache, Ref ref)
 {
     VECTOR_RESERVE(cache->arena, &cache->entries, MAX(ref + 1, cache->dag->nodes.capacity));
+
+    KnownBits *entries = cache->entries.items;
+
     for (Ref next = cache->entries.count; next <= ref; next++) {
         const Node *node = dag_node(cache->dag, next);
         unsigned bits = value_bits(node->type);
         bool is_opaque = bits < 8 || op_is(node->op, IS_FLOAT_READ | IS_FLOAT_RESULT) ||
                          (op_is(node->op, IS_MEMORY_READ) && load_extension((Op)node->op) == LOAD_PLAIN);
 
-        cache->entries.items[next] = is_opaque
-                                         ? (KnownBits){~mask_32(bits), 0, mask_32(bits), 1}
-                                         : settled(of_node(cache->dag, cache->entries.items, next), bits);
+        if (is_opaque) {
+            entries[next] = (KnownBits){~mask_32(bits), 0, mask_32(bits), 1};
+        } else if (node->op == OP_CONSTANT && bits == 32) {
+            entries[next] = settled(exactly(node->arg[0]), 32);
+        } else {
+            KnownBits known = of_node(cache->dag, entries, next);
+
+            entries[next] =
+                bits == 32 ? settled(known, 32) : settled(known, bits); /* the first is far shorter */
+        }
     }
     cache->entries.count = ref + 1;
 }
