@@ -80,17 +80,24 @@ static void include(RegisterFootprint *all, const RegisterFootprint *part)
 
 /* From gfx12 on, the dot product that adds in place exists only as half of a pair, so shrinking cannot choose
  * it. */
-static Instruction as_half(const Instruction *instruction)
+static Opcode opcode_as_half(const Instruction *instruction)
 {
-    Instruction half = *instruction;
-    const Operand *sources = instruction->src;
+    const Operand *addend = &instruction->src[2];
+    bool adds_in_place = instruction->opcode == V_DOT2_F32_F16 && operand_is_vgpr(addend) &&
+                         addend->first == instruction->dst[0].first && !addend->modifiers;
 
-    if (half.opcode == V_DOT2_F32_F16 && operand_is_vgpr(&sources[2]) &&
-        sources[2].first == half.dst[0].first && !sources[2].modifiers) {
-        half.opcode = V_DOT2ACC_F32_F16;
-        half.src[2] = (Operand){0};
-    }
-    return half;
+    return adds_in_place ? V_DOT2ACC_F32_F16 : instruction->opcode;
+}
+
+/* Returns the instruction itself, or `changed`. */
+static const Instruction *as_half(const Instruction *instruction, Instruction *changed)
+{
+    if (opcode_as_half(instruction) == instruction->opcode)
+        return instruction;
+    *changed = *instruction;
+    changed->opcode = opcode_as_half(instruction);
+    changed->src[2] = (Operand){0};
+    return changed;
 }
 
 /* The same operation with its first two sources exchanged, if that can be half of a pair too. */
@@ -120,8 +127,9 @@ static bool join_in_order(const Target *target, const Instruction *first, const 
  * source. */
 static bool join(const Target *target, Candidate *earlier, Candidate *later, Instruction *pair)
 {
-    Instruction halves[] = {as_half(&earlier->code->instruction), as_half(&later->code->instruction)};
-    const Instruction *a = &halves[0], *b = &halves[1];
+    Instruction changed[2];
+    const Instruction *a = as_half(&earlier->code->instruction, &changed[0]);
+    const Instruction *b = as_half(&later->code->instruction, &changed[1]);
 
     if (needs_result_of(footprint_of(later), footprint_of(earlier)) ||
         ((a->dst[0].first ^ b->dst[0].first) % 2 == 0 && !target_has(target, FEATURE_VOPD3)))
@@ -173,7 +181,7 @@ static void pair_block(const MirFunction *function, CodeList *list)
     uint32_t count = list->count;
 
     for (uint32_t i = 0; i < count; i++) {
-        Opcode opcode = as_half(&list->items[i]->instruction).opcode;
+        Opcode opcode = opcode_as_half(&list->items[i]->instruction);
 
         candidates[i].code = list->items[i];
         candidates[i].is_measured = false;

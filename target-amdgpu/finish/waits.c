@@ -58,6 +58,11 @@ static unsigned kept_in_order(const Waiter *waiter, const Instruction *instructi
 
 static void add_waits(Waiter *waiter, WaitCounts counts)
 {
+    WaitCounts nothing = wait_for_nothing();
+
+    if (memcmp(&counts, &nothing, sizeof counts) == 0)
+        return;
+
     Instruction waits[MAX_WAIT_INSTRUCTIONS];
     unsigned awaited = scoreboard_wait(&waiter->board, &counts);
 

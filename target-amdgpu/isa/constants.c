@@ -45,7 +45,7 @@ static FloatFormat float_format(Slot slot)
     }
 }
 
-static uint64_t inline_float(Slot slot, unsigned index)
+static inline uint64_t inline_float(Slot slot, unsigned index)
 {
     uint64_t bits = inline_floats[index].bits[float_format(slot)];
 
@@ -74,7 +74,9 @@ static unsigned inline_code(Slot slot, uint64_t value)
 
     if (slot_bank(slot) == SLOT_BANK_LITERAL)
         return CODE_LITERAL;
-    for (unsigned i = 0; value > HIGHEST_INLINE && i < FLOAT_CODES; i++)
+    if (value <= HIGHEST_INLINE)
+        return CODE_ZERO + (unsigned)value;
+    for (unsigned i = 0; i < FLOAT_CODES; i++)
         if (inline_float(slot, i) == value)
             return CODE_FIRST_FLOAT + i;
     if (integer > HIGHEST_INLINE || integer < LOWEST_INLINE)

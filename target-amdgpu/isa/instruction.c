@@ -16,18 +16,23 @@ static void add_write(RegisterUse *use, unsigned first, unsigned count)
 
 static bool names_registers(const Operand *operand)
 {
-    return operand->kind == OPERAND_REGISTER && operand->first != REGISTER_NULL;
+    return (operand->kind == OPERAND_REGISTER) & (operand->first != REGISTER_NULL);
 }
 
 /* Of an instruction, or of one half of a pair. */
-static void add_operation(RegisterUse *use, Opcode opcode, const Operand *dst, const Operand *sources,
-                          unsigned source_count)
+static inline void add_operation(RegisterUse *use, Opcode opcode, const Operand *dst, const Operand *sources,
+                                 unsigned source_count)
 {
     const OpcodeInfo *info = opcode_info(opcode);
+    unsigned count = use->read_count;
 
-    for (unsigned i = 0; i < source_count; i++)
-        if (info->src[i] != SLOT_NONE && names_registers(&sources[i]))
-            add_read(use, sources[i].first, sources[i].count);
+    /* Each source is written down, and kept only if it counts. A branch on that would often be mispredicted.
+     */
+    for (unsigned i = 0; i < source_count; i++) {
+        use->reads[count] = (RegisterRange){sources[i].first, sources[i].count};
+        count += (info->src[i] != SLOT_NONE) & names_registers(&sources[i]);
+    }
+    use->read_count = (uint8_t)count;
     if (info->dst[0] != SLOT_NONE && names_registers(dst)) {
         add_write(use, dst->first, dst->count);
         if (info->properties & ISA_READS_DST)

@@ -28,36 +28,13 @@ static const char names[OPCODE_COUNT][MAX_MNEMONIC_SIZE] = {
 #undef OPCODE
 };
 
-enum { KIND_INTEGER, KIND_FLOAT };
+enum { KIND_INTEGER = false, KIND_FLOAT = true };
 
-static const struct {
-    uint16_t bits;
-    uint8_t kind, bank;
-} slots[] = {
+const SlotInfo slot_table[] = {
 #define X(name, bits, kind, bank) {bits, KIND_##kind, SLOT_BANK_##bank},
     ISA_SLOTS(X)
 #undef X
 };
-
-unsigned slot_bits(Slot slot)
-{
-    return slots[slot].bits;
-}
-
-unsigned slot_registers(Slot slot, unsigned wave_size)
-{
-    return slot == SLOT_MASK ? wave_size / 32 : (slots[slot].bits + 31U) / 32;
-}
-
-bool slot_is_float(Slot slot)
-{
-    return slots[slot].kind == KIND_FLOAT;
-}
-
-SlotBank slot_bank(Slot slot)
-{
-    return (SlotBank)slots[slot].bank;
-}
 
 const char *opcode_name(Opcode opcode)
 {
@@ -130,9 +107,9 @@ bool opcode_takes_dpp(Opcode opcode)
     if (!opcode_is_valu(opcode) || is_packed || info->properties & ISA_NO_DPP)
         return false;
     for (unsigned i = 0; i < MAX_SLOTS; i++)
-        if (slots[info->src[i]].bits > 32)
+        if (slot_bits((Slot)info->src[i]) > 32)
             return false;
-    return slots[info->dst[0]].bits <= 32;
+    return slot_bits((Slot)info->dst[0]) <= 32;
 }
 
 bool opcode_selects_halves(const Target *target, Opcode opcode)

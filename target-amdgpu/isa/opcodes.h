@@ -90,10 +90,33 @@ typedef enum Slot {
 
 typedef enum SlotBank { SLOT_BANK_ANY, SLOT_BANK_SCALAR, SLOT_BANK_VECTOR, SLOT_BANK_LITERAL } SlotBank;
 
-unsigned slot_bits(Slot slot); /* 0 for NONE, MASK and VARIES */
-unsigned slot_registers(Slot slot, unsigned wave_size);
-bool slot_is_float(Slot slot);
-SlotBank slot_bank(Slot slot);
+typedef struct SlotInfo {
+    uint16_t bits; /* 0 for NONE, MASK and VARIES */
+    bool is_float;
+    uint8_t bank; /* SlotBank */
+} SlotInfo;
+
+extern const SlotInfo slot_table[];
+
+static inline unsigned slot_bits(Slot slot)
+{
+    return slot_table[slot].bits;
+}
+
+static inline unsigned slot_registers(Slot slot, unsigned wave_size)
+{
+    return slot == SLOT_MASK ? wave_size / 32 : (slot_bits(slot) + 31U) / 32;
+}
+
+static inline bool slot_is_float(Slot slot)
+{
+    return slot_table[slot].is_float;
+}
+
+static inline SlotBank slot_bank(Slot slot)
+{
+    return (SlotBank)slot_table[slot].bank;
+}
 
 /* A 32-bit float, or with MODIFIER_NARROW a 16-bit one. */
 static inline bool slot_is_mix(Slot slot)

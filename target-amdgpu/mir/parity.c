@@ -1,19 +1,35 @@
 /* Union-find with a parity on each link. */
 #include "target-amdgpu/mir/parity.h"
 
+#include "support/bits.h"
+
+Parities *parities_new(const MirFunction *function)
+{
+    Parities *parities = ARENA_NEW(function->scratch, Parities);
+
+    parities->even_register = MAX(function->values.count, 1);
+    parities->links = ARENA_ARRAY(function->scratch, uint32_t, parities->even_register + 1);
+    parities->linked = ARENA_UNSET_ARRAY(function->scratch, Value, parities->even_register + 1);
+    return parities;
+}
+
+void parities_clear(Parities *parities)
+{
+    while (parities->linked_count)
+        parities->links[parities->linked[--parities->linked_count]] = 0;
+}
+
 /* Returns the Value's root times 2, plus its Parity against that. Each step skips a link, which keeps later
  * searches short. */
 static uint32_t find_root(Parities *parities, Value value)
 {
     uint32_t parity = PARITY_SAME;
 
-    for (uint32_t link; (link = integer_map_find(&parities->links, value));) {
-        uint32_t next = integer_map_find(&parities->links, link / 2);
+    for (uint32_t link; (link = parities->links[value]);) {
+        uint32_t next = parities->links[link / 2];
 
-        if (next) {
-            link = next ^ (link % 2);
-            *integer_map_slot(parities->arena, &parities->links, value) = link;
-        }
+        if (next)
+            parities->links[value] = link = next ^ (link % 2);
         parity ^= link % 2;
         value = link / 2;
     }
@@ -61,6 +77,8 @@ void parity_tie(Parities *parities, Value a, Value b, Parity parity)
 
     uint32_t root = find_root(parities, a), other = find_root(parities, b);
 
-    if (root / 2 != other / 2)
-        *integer_map_slot(parities->arena, &parities->links, root / 2) = other ^ (root % 2) ^ parity;
+    if (root / 2 == other / 2)
+        return;
+    parities->links[root / 2] = other ^ (root % 2) ^ parity;
+    parities->linked[parities->linked_count++] = root / 2;
 }

@@ -6,18 +6,22 @@
 #ifndef WAVECC_TARGET_AMDGPU_MIR_PARITY_H
 #define WAVECC_TARGET_AMDGPU_MIR_PARITY_H
 
-#include "support/map.h"
 #include "target-amdgpu/mir/mir.h"
 
 typedef enum Parity { PARITY_SAME, PARITY_OPPOSITE, PARITY_UNKNOWN } Parity;
 
-/* Stands for any even register, so that a tie to it fixes a parity outright. */
-enum { EVEN_REGISTER = INT32_MAX };
-
 typedef struct Parities {
-    Arena *arena;
-    IntegerMap links; /* a Value's parent times 2, plus its Parity against that; 0 at a root */
+    Value even_register; /* stands for any even register, so that a tie to it fixes a parity outright */
+    uint32_t *links;     /* by Value: its parent times 2, plus its Parity against that; 0 at a root */
+    Value *linked;       /* those that are no root */
+    uint32_t linked_count;
 } Parities;
+
+/* In the scratch arena, with nothing known. */
+Parities *parities_new(const MirFunction *function);
+
+/* Forgets all ties, at a cost in step with their number. */
+void parities_clear(Parities *parities);
 
 /* PARITY_UNKNOWN if either is NO_VALUE. */
 Parity parity_between(Parities *parities, Value a, Value b);

@@ -77,8 +77,9 @@ static void add_lines(ObjectLinker *linker, const FinishedKernel *kernel, const 
     linker->file_numbers = tracker.numbers;
 }
 
-Document linker_add(ObjectLinker *linker, const FinishedKernel *kernel, const Interface *interface,
-                    ObjectOptions options)
+/* The kernel's metadata still points into the interface afterwards. */
+static void add_kernel(ObjectLinker *linker, const FinishedKernel *kernel, const Interface *interface,
+                       ObjectOptions options)
 {
     Arena *arena = linker->code.arena;
     KernelDescriptor descriptor = kernel_descriptor(kernel, interface);
@@ -96,10 +97,19 @@ Document linker_add(ObjectLinker *linker, const FinishedKernel *kernel, const In
         escape_bug(arena->escape, "kernel descriptor: %s", fault);
     add_constants(linker, kernel, name, entry);
     add_lines(linker, kernel, options.sources, entry);
-    document_adopt(arena, &metadata);
     VECTOR_PUSH(arena, &linker->metadata, metadata);
     linker->object.version = MAX(linker->object.version, options.version);
-    return *metadata_reflection(&metadata, name);
+}
+
+Document linker_add(ObjectLinker *linker, const FinishedKernel *kernel, const Interface *interface,
+                    ObjectOptions options)
+{
+    add_kernel(linker, kernel, interface, options);
+
+    Document *metadata = &VECTOR_LAST(&linker->metadata);
+
+    document_adopt(linker->code.arena, metadata);
+    return *metadata_reflection(metadata, options.name);
 }
 
 String linker_write(const ObjectLinker *linker)
@@ -119,6 +129,6 @@ String kernel_object(Arena *arena, const FinishedKernel *kernel, const Interface
 {
     ObjectLinker *linker = linker_new(arena, kernel->target);
 
-    linker_add(linker, kernel, interface, options);
+    add_kernel(linker, kernel, interface, options);
     return linker_write(linker);
 }

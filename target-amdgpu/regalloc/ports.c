@@ -61,9 +61,8 @@ static Parities *tie_webs(const PairSearch *search)
 {
     const MirFunction *function = search->function;
     const Affinity *affinities = search->pairs.affinities;
-    Parities *parities = ARENA_NEW(function->scratch, Parities);
+    Parities *parities = parities_new(function);
 
-    parities->arena = function->scratch;
     for (Value value = 1; value < function->values.count; value++) {
         ValueInfo info = function->values.items[value];
 
@@ -101,7 +100,8 @@ PlannedPairs ports_find_pairs(MirFunction *function, const Affinity *affinities)
 void ports_note_plan(const PlannedPairs *pairs, Value value, unsigned reg)
 {
     if (pairs->parities && reg >= REGISTER_V0)
-        parity_tie(pairs->parities, pairs->affinities[value].web, EVEN_REGISTER, (Parity)(reg % 2));
+        parity_tie(pairs->parities, pairs->affinities[value].web, pairs->parities->even_register,
+                   (Parity)(reg % 2));
 }
 
 /* The banks of a half's result and ports. */
@@ -150,7 +150,8 @@ void ports_count_conflicts(const PlannedPairs *pairs, Value value, unsigned offs
 
     Value web = pairs->affinities[value].web;
     uint32_t *first = &pairs->first_mention[web];
-    Parity wanted = pairs->parities ? parity_between(pairs->parities, web, EVEN_REGISTER) : PARITY_UNKNOWN;
+    Parity wanted = pairs->parities ? parity_between(pairs->parities, web, pairs->parities->even_register)
+                                    : PARITY_UNKNOWN;
 
     /* The wrong parity loses a pair somewhere along the chain, though perhaps none of this web's own. */
     for (unsigned bank = 0; wanted != PARITY_UNKNOWN && bank < VGPR_BANKS; bank++)

@@ -32,8 +32,7 @@ typedef struct Matcher {
     bool may_wait;
     ScheduleStep *followers[MAX_FOLLOWERS]; /* each after those that it needs */
     uint32_t follower_count, visited;
-    bool keeps_parities;
-    Parities parities; /* that tuples, accumulators and the pairs so far ask for */
+    Parities *parities; /* that tuples, accumulators and the pairs so far ask for; or NULL */
 } Matcher;
 
 static void place(Matcher *matcher, ScheduleStep *step)
@@ -102,8 +101,7 @@ static bool claim_registers(Matcher *matcher, uint32_t from, uint32_t to, uint32
 
 static bool can_pair(Matcher *matcher, const PairHalf *a, const PairHalf *b)
 {
-    return pair_halves_compatible(a, b) &&
-           (!matcher->keeps_parities || pair_can_tie(&matcher->parities, a, b));
+    return pair_halves_compatible(a, b) && (!matcher->parities || pair_can_tie(matcher->parities, a, b));
 }
 
 static ScheduleStep *find_partner(Matcher *matcher, uint32_t position)
@@ -140,8 +138,8 @@ static void place_with_partner(Matcher *matcher, ScheduleStep *step)
     if (partner) {
         step->instructions[0]->flags |= MIR_PAIRED;
         place(matcher, partner);
-        if (matcher->keeps_parities)
-            pair_tie(&matcher->parities, &matcher->entries[step->position].half,
+        if (matcher->parities)
+            pair_tie(matcher->parities, &matcher->entries[step->position].half,
                      &matcher->entries[partner->position].half);
     }
 }
@@ -158,17 +156,17 @@ static void tie_operands(Matcher *matcher, const MirInstruction *instruction)
             continue;
         FOR_EACH_VALUE (value, operand)
             if (values[value].index)
-                parity_tie(&matcher->parities, value, value - values[value].index,
+                parity_tie(matcher->parities, value, value - values[value].index,
                            (Parity)(values[value].index % 2));
     }
     if (accumulator)
-        parity_tie(&matcher->parities, mir_results(instruction)->value, accumulator->value, PARITY_SAME);
+        parity_tie(matcher->parities, mir_results(instruction)->value, accumulator->value, PARITY_SAME);
     if (instruction->kind == MIR_COPY && mir_is_in_bank(mir_results(instruction), BANK_VECTOR)) {
         Value part = mir_results(instruction)->value;
 
         FOR_EACH_SOURCE (source, instruction) {
             if (mir_is_in_bank(source, BANK_VECTOR) && source->dying)
-                parity_tie(&matcher->parities, part, source->value, PARITY_SAME);
+                parity_tie(matcher->parities, part, source->value, PARITY_SAME);
             part += source->size;
         }
     }
@@ -197,17 +195,17 @@ static uint32_t describe_steps(Matcher *matcher)
     return count;
 }
 
-ScheduleStep **schedule_pairs(const Sequence *sequence, RegisterPressure limit)
+ScheduleStep **schedule_pairs(const Sequence *sequence, RegisterPressure limit, Parities *parities)
 {
     Arena *scratch = sequence->function->scratch;
-    Matcher matcher = {.sequence = sequence, .limit = limit.registers[BANK_VECTOR]};
+    Matcher matcher = {.sequence = sequence, .limit = limit.registers[BANK_VECTOR], .parities = parities};
 
     matcher.entries = ARENA_UNSET_ARRAY(scratch, PairingEntry, sequence->count);
     if (describe_steps(&matcher) < 2)
         return NULL;
-    matcher.keeps_parities = pair_needs_parity(sequence->function);
-    matcher.parities.arena = scratch;
-    for (uint32_t i = 0; matcher.keeps_parities && i < sequence->count; i++)
+    if (parities)
+        parities_clear(parities);
+    for (uint32_t i = 0; parities && i < sequence->count; i++)
         for (uint32_t j = 0; j < sequence->steps[i].count; j++)
             tie_operands(&matcher, sequence->steps[i].instructions[j]);
     matcher.order = ARENA_UNSET_ARRAY(scratch, ScheduleStep *, sequence->count);

@@ -9,6 +9,7 @@
 
 #include "support/bits.h"
 #include "target-amdgpu/mir/budget.h"
+#include "target-amdgpu/mir/pairs.h"
 #include "target-amdgpu/schedule/sequence.h"
 
 enum {
@@ -90,7 +91,7 @@ static RegisterPressure budget_for_loads(const Sequence *sequence, RegisterPress
     return budget;
 }
 
-static void schedule_block(MirFunction *function, uint32_t block, ScheduleStep **definers,
+static void schedule_block(MirFunction *function, uint32_t block, ScheduleStep **definers, Parities *parities,
                            RegisterPressure budget)
 {
     ArenaMark mark = arena_mark(function->scratch);
@@ -101,7 +102,8 @@ static void schedule_block(MirFunction *function, uint32_t block, ScheduleStep *
         if (try_order(&sequence, schedule_loads(&sequence, leaving_spare(for_loads, spare)), for_loads))
             break;
     if (function->wave_size == 32 &&
-        !try_order(&sequence, schedule_pairs(&sequence, leaving_spare(budget, SPARE_FOR_PAIRS)), budget))
+        !try_order(&sequence, schedule_pairs(&sequence, leaving_spare(budget, SPARE_FOR_PAIRS), parities),
+                   budget))
         for (uint32_t i = 0; i < sequence.count; i++)
             sequence.steps[i].instructions[0]->flags &= (uint8_t)~MIR_PAIRED;
     try_order(&sequence, schedule_for_latency(&sequence, leaving_spare(budget, SPARE_FOR_LOADS)), budget);
@@ -119,9 +121,10 @@ void schedule_blocks(MirFunction *function)
     lower_pressure(function, definers);
 
     RegisterPressure budget = budgets_for(function, liveness_peak(function));
+    Parities *parities = pair_needs_parity(function) ? parities_new(function) : NULL;
 
     for (uint32_t block = 0; block < function->blocks.count; block++)
         if (function->blocks.items[block].instructions.count >= SHORTEST_BLOCK)
-            schedule_block(function, block, definers, budget);
+            schedule_block(function, block, definers, parities, budget);
     arena_rewind(function->scratch, mark);
 }

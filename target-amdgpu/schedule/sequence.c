@@ -172,11 +172,15 @@ Sequence sequence_build(MirFunction *function, uint32_t block, ScheduleStep **de
 void sequence_reorder(Sequence *sequence, ScheduleStep **order)
 {
     MirInstruction **next = sequence->function->blocks.items[sequence->block].instructions.items;
+    bool has_changed = false;
 
-    for (uint32_t position = 0; position < sequence->count; position++)
+    for (uint32_t position = 0; position < sequence->count; position++) {
+        has_changed |= order[position] != sequence->order[position];
         for (uint32_t i = 0; i < order[position]->count; i++)
             *next++ = order[position]->instructions[i];
+    }
     sequence->order = order;
-    liveness_rescan(sequence->function, sequence->block);
+    if (has_changed)
+        liveness_rescan(sequence->function, sequence->block);
     note_order(sequence);
 }

@@ -3,6 +3,7 @@
 #define WAVECC_TARGET_AMDGPU_SCHEDULE_SEQUENCE_H
 
 #include "target-amdgpu/mir/liveness.h"
+#include "target-amdgpu/mir/parity.h"
 
 typedef enum StepKind {
     STEP_ALU,
@@ -65,7 +66,7 @@ ScheduleStep **schedule_for_pressure(const Sequence *sequence, Bank bank);
 ScheduleStep **schedule_loads(const Sequence *sequence, RegisterPressure limit);
 
 /* Brings likely halves of a VOPD together, and marks them MIR_PAIRED. */
-ScheduleStep **schedule_pairs(const Sequence *sequence, RegisterPressure limit);
+ScheduleStep **schedule_pairs(const Sequence *sequence, RegisterPressure limit, Parities *parities);
 
 /* Fills the wait for a result with other arithmetic. Pairs move as one. */
 ScheduleStep **schedule_for_latency(const Sequence *sequence, RegisterPressure limit);
