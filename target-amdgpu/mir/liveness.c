@@ -4,7 +4,7 @@
 #include "support/bits.h"
 #include "target-amdgpu/mir/live_sets.h"
 
-uint32_t liveness_extra_demand(const MirInstruction *instruction, Bank bank, uint32_t freed)
+inline uint32_t liveness_extra_demand(const MirInstruction *instruction, Bank bank, uint32_t freed)
 {
     uint32_t size = 0;
 
@@ -24,42 +24,46 @@ uint32_t liveness_extra_demand(const MirInstruction *instruction, Bank bank, uin
     return size > freed ? size - freed : 0;
 }
 
-/* Takes `live` from after the instruction to before it. */
-static void scan_instruction(Liveness *liveness, MirInstruction *instruction, RegisterPressure *live,
-                             RegisterPressure *peak)
+/* Takes `live` from after the instruction to before it. A Value that dies here gets the instruction's mark.
+ */
+static void scan_instruction(Liveness *liveness, uint32_t block_mark, MirInstruction *instruction,
+                             RegisterPressure *live, RegisterPressure *peak)
 {
-    uint32_t *marks = liveness->marks, mark = liveness->mark;
+    uint32_t *marks = liveness->marks, mark = ++liveness->mark;
     RegisterPressure freed = {0};
+    unsigned defined_banks = 0;
 
     FOR_EACH_RESULT (result, instruction) {
-        result->dying = 0;
+        unsigned dying = 0;
+
         FOR_EACH_VALUE (value, result) {
-            if (marks[value] == mark)
-                live->registers[result->bank]--;
-            else
-                result->dying |= (uint16_t)(1U << (value - result->value));
+            live->registers[result->bank] -= marks[value] >= block_mark;
+            dying |= (unsigned)(marks[value] < block_mark) << (value - result->value);
             marks[value] = 0;
         }
+        result->dying = (uint16_t)dying;
+        defined_banks |= 1U << result->bank;
     }
     /* A Value that is named twice dies in both places, and is counted once. */
     FOR_EACH_SOURCE (source, instruction) {
-        source->dying = 0;
-        FOR_EACH_VALUE (value, source)
-            if (marks[value] != mark) {
-                source->dying |= (uint16_t)(1U << (value - source->value));
-                freed.registers[source->bank] += marks[value] != mark - 1;
-                marks[value] = mark - 1;
-            }
+        unsigned dying = 0;
+
+        FOR_EACH_VALUE (value, source) {
+            bool is_new = marks[value] < block_mark;
+
+            marks[value] = is_new ? mark : marks[value];
+            freed.registers[source->bank] += is_new;
+            dying |= (unsigned)(marks[value] == mark) << (value - source->value);
+        }
+        source->dying = (uint16_t)dying;
     }
-    FOR_EACH_SOURCE (source, instruction)
-        FOR_EACH_VALUE (value, source)
-            marks[value] = mark;
     for (Bank bank = 0; bank < (Bank)ALLOCATED_BANKS; bank++) {
         live->registers[bank] += freed.registers[bank];
 
-        uint32_t demand =
-            live->registers[bank] + liveness_extra_demand(instruction, bank, freed.registers[bank]);
+        uint32_t demand = live->registers[bank];
 
+        if (defined_banks >> bank & 1)
+            demand += liveness_extra_demand(instruction, bank, freed.registers[bank]);
         instruction->demand[bank] = (uint16_t)MIN(demand, UINT16_MAX);
         peak->registers[bank] = MAX(peak->registers[bank], demand);
     }
@@ -71,25 +75,25 @@ void liveness_rescan(MirFunction *function, uint32_t block)
     BlockLiveness *sets = &liveness->blocks[block];
     MirInstruction **instructions = function->blocks.items[block].instructions.items;
     uint32_t phi_count = mir_phi_count(&function->blocks.items[block]);
+    uint32_t block_mark = ++liveness->mark;
     RegisterPressure live = {0};
 
-    liveness->mark += 2;
     for (Bank bank = 0; bank < (Bank)ALLOCATED_BANKS; bank++) {
         const ValueList *out = &sets->out[bank_graph(bank)];
 
         for (uint32_t i = 0; i < out->count; i++)
-            liveness->marks[out->items[i]] = liveness->mark;
+            liveness->marks[out->items[i]] = block_mark;
         live.registers[bank] = out->count;
     }
     sets->peak = live;
     for (uint32_t i = function->blocks.items[block].instructions.count; i-- > phi_count;)
-        scan_instruction(liveness, instructions[i], &live, &sets->peak);
+        scan_instruction(liveness, block_mark, instructions[i], &live, &sets->peak);
 
     /* All phis are defined at once, the useless ones too. */
     for (uint32_t i = 0; i < phi_count; i++) {
         MirOperand *result = mir_results(instructions[i]);
 
-        result->dying = liveness->marks[result->value] != liveness->mark;
+        result->dying = liveness->marks[result->value] < block_mark;
         live.registers[result->bank] += result->dying;
     }
     for (Bank bank = 0; bank < (Bank)ALLOCATED_BANKS; bank++)

@@ -22,7 +22,8 @@ typedef struct Liveness {
     BlockLiveness *blocks;
     bool has_parked[ALLOCATED_BANKS]; /* some Values are missing from the sets, and must be spilled: see
                                          live_sets.c */
-    uint32_t *marks, mark;            /* for scanning a block: a Value is live if it bears the current mark */
+    uint32_t *marks,
+        mark; /* for scanning: marks only rise, and a Value is live if it got one in this block */
 } Liveness;
 
 /* Sets MirFunction.liveness, and each instruction's `dying` and `demand`. */

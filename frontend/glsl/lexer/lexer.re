@@ -91,38 +91,45 @@ static Cursor skip_block_comment(const Lexer *lexer, Cursor cursor)
     return NULL;
 }
 
+typedef struct Space {
+    Cursor end;
+    unsigned flags; /* of the token that follows */
+} Space;
+
 /* Stops at a token, a line ending, the end, or a comment that never closes. */
-static Cursor skip_any_space(const Lexer *lexer, Cursor cursor, uint8_t *flags)
+static Space skip_any_space(const Lexer *lexer, Cursor cursor)
 {
-    for (;;) {
+    for (unsigned flags = 0;;) {
         Cursor start = cursor, marker = cursor;
 
         /*!re2c
             continuation { continue; }
-            blank+       { *flags = TOKEN_AFTER_SPACE; continue; }
-            line_comment { *flags = TOKEN_AFTER_SPACE; return skip_line_comment(lexer, cursor); }
+            blank+       { flags = TOKEN_AFTER_SPACE; continue; }
+            line_comment { return (Space){skip_line_comment(lexer, cursor), TOKEN_AFTER_SPACE}; }
             open_comment {
                 cursor = skip_block_comment(lexer, cursor);
                 if (!cursor)
-                    return start;
-                *flags = TOKEN_AFTER_SPACE;
+                    return (Space){start, flags};
+                flags = TOKEN_AFTER_SPACE;
                 continue;
             }
-            * { return start; }
+            * { return (Space){start, flags}; }
         */
     }
 }
 
 /* The same, with a quick way for the usual case: a few spaces or none, and then a token. */
-static inline Cursor skip_space(const Lexer *lexer, Cursor cursor, uint8_t *flags)
+static inline Space skip_space(const Lexer *lexer, Cursor start)
 {
     static const bool may_start_space[UINT8_MAX + 1] = {
         ['\t'] = true, ['\v'] = true, ['\f'] = true, ['\\'] = true, ['/'] = true};
+    Cursor cursor = start;
 
-    *flags = *cursor == ' ' ? TOKEN_AFTER_SPACE : 0;
     while (*cursor == ' ')
         cursor++;
-    return may_start_space[*cursor] ? skip_any_space(lexer, cursor, flags) : cursor;
+    if (may_start_space[*cursor])
+        return skip_any_space(lexer, start);
+    return (Space){cursor, cursor > start ? TOKEN_AFTER_SPACE : 0};
 }
 
 typedef struct Scan {
@@ -212,19 +219,19 @@ static Cursor pass_joined(const Lexer *lexer, Cursor cursor, size_t count, char 
 
 /* The token is put together in one expression, so that it can be returned from registers. Writing it to memory
  * field by field, and reading it back whole, stalls the processor for as long as lexing takes. */
-static inline Token make_token(const Lexer *lexer, TokenKind kind, uint8_t flags, Cursor start, String text)
+static inline Token make_token(const Lexer *lexer, TokenKind kind, unsigned flags, Cursor start, String text)
 {
     Location location = lexer->location + (Location)((const char *)start - lexer->start);
 
     if (kind == TOKEN_IDENTIFIER)
-        return (Token){TOKEN_IDENTIFIER, flags, 0, location, .name = names_intern(lexer->names, text)};
+        return (Token){TOKEN_IDENTIFIER, (uint8_t)flags, 0, location, .name = names_intern(lexer->names, text)};
     if (text.length > UINT16_MAX)
-        return (Token){TOKEN_STRAY, flags, 1, location, .bytes = text.bytes};
-    return (Token){(uint8_t)kind, flags, (uint16_t)text.length, location, .bytes = text.bytes};
+        return (Token){TOKEN_STRAY, (uint8_t)flags, 1, location, .bytes = text.bytes};
+    return (Token){(uint8_t)kind, (uint8_t)flags, (uint16_t)text.length, location, .bytes = text.bytes};
 }
 
 /* Reads a token that line continuations may split. The copy doubles until the token ends inside it. */
-static Token read_joined_token(Lexer *lexer, Cursor start, size_t known_length, uint8_t flags)
+static Token read_joined_token(Lexer *lexer, Cursor start, size_t known_length, unsigned flags)
 {
     for (size_t room = 2 * known_length + 4;; room *= 2) {
         char *copy = ARENA_ARRAY(lexer->names->arena, char, room + 1);
@@ -243,17 +250,17 @@ static Token read_joined_token(Lexer *lexer, Cursor start, size_t known_length, 
 
 Token lexer_next(Lexer *lexer)
 {
-    uint8_t flags;
-    Cursor start = skip_space(lexer, (Cursor)lexer->cursor, &flags);
+    Space space = skip_space(lexer, (Cursor)lexer->cursor);
+    Cursor start = space.end;
     Scan scan = is_end(lexer, start) ? (Scan){start, TOKEN_END} : scan_token(start);
     String text = {(const char *)start, (size_t)(scan.end - start)};
 
     if (scan.kind == TOKEN_OPEN_COMMENT)
         scan.end = (Cursor)lexer->end;
     else if (scan.kind == TOKEN_STRING || (continuation_length(scan.end) && scan.kind != TOKEN_NEWLINE))
-        return read_joined_token(lexer, start, text.length, flags);
+        return read_joined_token(lexer, start, text.length, space.flags);
     lexer->cursor = (const char *)scan.end;
-    return make_token(lexer, scan.kind, flags, start, text);
+    return make_token(lexer, scan.kind, space.flags, start, text);
 }
 
 /* Returns false where it cannot go on: at the end, or at a comment that never closes. */
@@ -288,11 +295,20 @@ void lexer_skip_line(Lexer *lexer)
     skip_line(lexer);
 }
 
+/* From the start of a line to the start of the first one that may hold a directive, a comment, a string or a
+ * continuation. */
+static Cursor skip_plain_lines(Cursor cursor)
+{
+    Cursor end = cursor + strcspn((const char *)cursor, "#/\"\\");
+
+    while (end > cursor && end[-1] != '\n' && end[-1] != '\r')
+        end--;
+    return end;
+}
+
 void lexer_skip_to_directive(Lexer *lexer)
 {
-    uint8_t flags;
-
     do
-        lexer->cursor = (const char *)skip_space(lexer, (Cursor)lexer->cursor, &flags);
+        lexer->cursor = (const char *)skip_space(lexer, skip_plain_lines((Cursor)lexer->cursor)).end;
     while (*lexer->cursor != '#' && skip_line(lexer));
 }

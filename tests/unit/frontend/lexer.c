@@ -45,6 +45,8 @@ Test(lexer, a_continuation_may_split_anything)
 Test(lexer, skipping_sees_only_real_directives)
 {
     cr_assert_str_eq(split("a # b\n/*\n#no */ c \\\n#no\n\"/*\"\n /**/ #yes", true), "#|yes|");
+    cr_assert_str_eq(split("a\r\nb\rc # no\n\nd\r  #yes", true), "#|yes|");
+    cr_assert_str_eq(split("a\nb", true), "");
     cr_assert_str_eq(split("a /* never closed\n#no", true), "/*|");
 }
 
