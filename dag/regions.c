@@ -187,10 +187,15 @@ Refs dag_close(Dag *dag)
     return (Refs){builder->results.items, builder->results.count};
 }
 
+/* Several passes walk from a node out through the regions around it, so the sum of the nodes' depths needs a
+ * limit. This much takes about a second. */
+enum { LIMIT_TOTAL_DEPTH_MILLIONS = 250 };
+
 /* Only now is it known which regions stay, and so what encloses what. */
 void dag_finish(Dag *dag)
 {
     Region parent = WHOLE_SHADER;
+    uint64_t total_depth = 0;
 
     dag->kept = ARENA_NEW(dag->arena, KeptAnalyses);
     info(dag, WHOLE_SHADER)->end = dag_end(dag);
@@ -205,5 +210,11 @@ void dag_finish(Dag *dag)
         region->depth = info(dag, parent)->depth + 1;
         region->loop_depth = info(dag, parent)->loop_depth + (dag_op(dag, region->open) == OP_LOOP);
         parent = index;
+        total_depth += region->end - region->open;
+        if (total_depth > (uint64_t)LIMIT_TOTAL_DEPTH_MILLIONS * 1000 * 1000)
+            diagnose_fatal(dag->shader->diagnostics, dag_node(dag, region->open)->location,
+                           "too much code is nested too deeply: the depths of its operations add up to more "
+                           "than the limit of %d million",
+                           LIMIT_TOTAL_DEPTH_MILLIONS);
     }
 }

@@ -17,16 +17,15 @@ Ref *find_arms(const Dag *dag, Arena *arena)
     return arms;
 }
 
-/* An inner arm starts after the arms around it. */
+/* An inner arm starts after the arms around it, so the answer is the earlier of the two or lies around that.
+ */
 Ref common_arm(const Dag *dag, const Ref *arms, Ref a, Ref b)
 {
-    while (a != b) {
-        if (a > b)
-            a = outer_arm(dag, arms, a);
-        else
-            b = outer_arm(dag, arms, b);
-    }
-    return a;
+    Ref arm = MIN(a, b);
+
+    while (arm && arm_end(dag, arm) <= MAX(a, b))
+        arm = outer_arm(dag, arms, arm);
+    return arm;
 }
 
 bool may_run_anywhere(const Dag *dag, const Node *node)

@@ -14,6 +14,11 @@ static inline const RegionInfo *region_of_arm(const Dag *dag, Ref arm)
     return dag_region(dag, arm ? dag_node(dag, arm)->immediate : WHOLE_SHADER);
 }
 
+static inline Ref arm_end(const Dag *dag, Ref arm)
+{
+    return dag_op(dag, arm) == OP_IF ? region_of_arm(dag, arm)->otherwise : region_of_arm(dag, arm)->end;
+}
+
 static inline Ref outer_arm(const Dag *dag, const Ref *arms, Ref arm)
 {
     return arms[region_of_arm(dag, arm)->open];

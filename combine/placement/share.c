@@ -40,11 +40,6 @@ static bool is_worth_sharing(const Node *node)
            op_table[node->op].operands != OPERAND_LIST;
 }
 
-static Ref arm_end(const Dag *dag, Ref arm)
-{
-    return dag_op(dag, arm) == OP_IF ? region_of_arm(dag, arm)->otherwise : region_of_arm(dag, arm)->end;
-}
-
 /* Moves `first` out of each arm that ends before `ref`, but never out of a loop. */
 static bool bring_into_scope(Sharer *sharer, Ref first, Ref ref)
 {

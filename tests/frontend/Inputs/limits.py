@@ -91,6 +91,9 @@ REFUSALS = {
     "stacked-subscripts": (TOO_DEEP, stacked("a[", "f{last}(x)", "]")),
     "stacked-assignments": (TOO_DEEP, stacked("x += ", "f{last}(x)", "")),
     "stacked-conditionals": (TOO_DEEP, stacked("x > 0 ? 1 : ", "f{last}(x)", "")),
+    "deep-and-long": ("limit of 250 million", body(
+        nest(990, "if (x > 0) {", "f17();", "}"),
+        chain(17, "void f0() { x++; }", "void f{n}() {{ f{last}(); f{last}(); }}"))),
     "long-name": ("limit of 1024 characters", body(f"int {'v' * 1025};")),
     "overloads": ("limit of 1000 overloads", body("", chain(1001, "", "void f(int v[{n}]);"))),
     "overload-work": ("limit of 50 million comparisons", body(

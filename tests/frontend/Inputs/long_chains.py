@@ -1,15 +1,15 @@
 """Writes AmberScript tests of long chains of cases that each set their own variable: long_chains.py FOLDER.
 
-The front ends cut such a chain into segments, and its variables far outnumber the registers. Each shader is made
-twice, as GLSL and as Python that computes the expected values.
+The front ends cut such a chain into segments, and its variables far outnumber the registers. Each shader
+is made twice, as GLSL and as Python that computes the expected values.
 """
 import sys
 
 CASES, LANES, MASK = 520, 32, 2**32 - 1
 
 # The cases around the cuts, the special ones below, and some that no case matches.
-SELECTORS = [0, 1, 6, 7, 8, 50, 126, 127, 128, 129, 130, 131, 200, 254, 255, 256, 257, 258, 259, 300, 301, 383,
-             384, 385, 386, 400, 511, 512, 513, CASES - 1, CASES, 9999]
+SELECTORS = [0, 1, 6, 7, 8, 50, 126, 127, 128, 129, 130, 131, 200, 254, 255, 256, 257, 258, 259, 300, 301,
+             383, 384, 385, 386, 400, 511, 512, 513, CASES - 1, CASES, 9999]
 FALLS, RETURNS, BREAKS_EARLY, DEFAULT_AFTER = (7, 128, 300), (50, 257), (200, 385), 130
 
 
@@ -17,7 +17,8 @@ def switch(selector):
     text = f"switch ({selector}) {{\n"
     for n in range(CASES):
         leave = "" if n in FALLS else "return;" if n in RETURNS else "break;"
-        text += f"case {n}u: {'if (id > 5u) break;' * (n in BREAKS_EARLY)} v{n} = source[id] + {n}u; {leave}\n"
+        early = "if (id > 5u) break;" if n in BREAKS_EARLY else ""
+        text += f"case {n}u: {early} v{n} = source[id] + {n}u; {leave}\n"
         text += "default: sum = 77u; break;\n" * (n == DEFAULT_AFTER)
     return text + "}\n"
 
