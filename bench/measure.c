@@ -1,7 +1,8 @@
 /* A stopwatch for the benchmarks. Python's own would add more to a process than a compile takes.
  *
  *     measure process RUNS COMMAND...   prints the best time in milliseconds, and the peak memory in KiB
- *     measure library RUNS OPTIONS...   prints the best time of wavecc_compile, from text to object */
+ *     measure library RUNS OPTIONS...   prints the best time of wavecc_compile, from text to object, and the
+ *                                       best processor time, which other work on the machine disturbs less */
 #include "tools/wavecc/arguments.h"
 
 #include "support/clock.h"
@@ -12,6 +13,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 typedef struct Measurement {
@@ -48,12 +50,13 @@ static void measure_library(void *context)
     static const Subcommand command = {.name = "", .compiles = true};
     const Measurement *measurement = context;
     Invocation invocation = {.command = &command, .arena = measurement->arena};
-    double best = INFINITY;
+    double best = INFINITY, least_used = INFINITY;
 
     arguments_parse(&invocation, (const char *const *)measurement->arguments);
     if (invocation.files.count != 1)
         command_fail(&invocation, "measure takes one file");
     for (long run = 0; run < measurement->runs; run++) {
+        clock_t used_before = clock();
         double start = clock_milliseconds();
         wavecc_result *result;
 
@@ -62,8 +65,9 @@ static void measure_library(void *context)
             exit(command_report(&invocation, result));
         wavecc_result_free(result);
         best = fmin(best, clock_milliseconds() - start);
+        least_used = fmin(least_used, 1000.0 * (double)(clock() - used_before) / CLOCKS_PER_SEC);
     }
-    printf("%.4f\n", best);
+    printf("%.4f %.4f\n", best, least_used);
 }
 
 int main(int count, char **arguments)

@@ -4,7 +4,7 @@ import os
 import statistics
 import tempfile
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Sequence
 
@@ -28,6 +28,7 @@ class Cost:
 class Times:
     name: str
     library: float
+    from_spirv: float
     process: Cost
     glslc: float
     radv: float
@@ -39,7 +40,11 @@ def process_cost(command: Sequence[str], runs: int = RUNS) -> Cost:
 
 
 def library_milliseconds(arguments: Sequence[str], runs: int = RUNS) -> float:
-    return float(output_of([MEASURE, "library", str(runs), *arguments]))
+    return float(output_of([MEASURE, "library", str(runs), *arguments]).split()[0])
+
+
+def first_compile_processor_milliseconds(arguments: Sequence[str]) -> float:
+    return float(output_of([MEASURE, "library", "1", *arguments]).split()[1])
 
 
 def radv_stats(row: Row, spirv: str, *options: str) -> list[str]:
@@ -57,18 +62,21 @@ def time_row(row: Row, folder: str) -> Times:
     glslc = process_cost([GLSLC, *row.glslc_arguments(), "-o", f"{folder}/spirv"], runs=2)
     radv = float(radv_stats(row, f"{folder}/spirv", "--runs", str(RUNS))[-1])
     process = process_cost([WAVECC, *row.arguments(TARGET), "-o", f"{folder}/object"])
-    return Times(row.name, library_milliseconds(row.arguments(TARGET)), process, glslc.milliseconds, radv)
+    module = replace(row, folder=Path(folder), path="spirv", flags=[])
+    return Times(row.name, library_milliseconds(row.arguments(TARGET)),
+                 library_milliseconds(module.arguments(TARGET)), process, glslc.milliseconds, radv)
 
 
 def print_times(times: Sequence[Times], shown: int) -> None:
-    print(f"\n{'The slowest rows against RADV, in ms':48} ratio  library  process     RADV    glslc   MiB")
+    print(f"\n{'The slowest rows against RADV, in ms':48} ratio  library   SPIR-V  process     RADV"
+          "    glslc   MiB")
     for row in sorted(times, key=lambda row: -row.library / row.radv)[:shown]:
-        print(f"{row.name:48} {row.library / row.radv:5.2f} {row.library:8.2f} "
-              f"{row.process.milliseconds:8.2f} {row.radv:8.2f} {row.glslc:8.1f} "
+        print(f"{row.name:48} {row.library / row.radv:5.2f} {row.library:8.2f} {row.from_spirv:8.2f} "
+              f"{row.process.milliseconds:8.2f} {row.radv:8.2f} {row.glslc:8.2f} "
               f"{row.process.mebibytes:5.1f}")
-    library, process, radv, glslc = (statistics.median(column) for column in zip(
-        *((row.library, row.process.milliseconds, row.radv, row.glslc) for row in times)))
-    print(f"{f'(the median of {len(times)} rows)':54} {library:8.2f} {process:8.2f} {radv:8.2f} {glslc:8.1f}")
+    medians = (statistics.median(column) for column in zip(
+        *((row.library, row.from_spirv, row.process.milliseconds, row.radv, row.glslc) for row in times)))
+    print(f"{f'(the median of {len(times)} rows)':54}", *(f"{median:8.2f}" for median in medians))
 
 
 def measure(chosen: Sequence[Row], shown: int) -> list[Goal]:
@@ -86,10 +94,12 @@ def measure(chosen: Sequence[Row], shown: int) -> list[Goal]:
         return goals
 
     print_times(times, shown)
-    share_of_radv = geometric_mean(row.library / row.radv for row in times)
+    from_glsl = geometric_mean(row.library / row.radv for row in times)
+    from_spirv = geometric_mean(row.from_spirv / row.radv for row in times)
     speedup = geometric_mean((row.glslc + row.radv) / row.process.milliseconds for row in times)
     memory = max(row.process.mebibytes for row in times)
-    goals += [Goal("library call / RADV's pipeline creation, geometric mean", share_of_radv, 0.5, 0.2),
+    goals += [Goal("library call on GLSL / RADV's pipeline creation, geometric mean", from_glsl, 0.22, 0.15),
+              Goal("library call on SPIR-V / RADV's, geometric mean", from_spirv, 0.22, 0.15),
               Goal("glslc plus pipeline creation / our process, geometric mean", speedup, 30, 50, True),
               Goal("peak memory on the largest row, in MiB", memory, 64, 16)]
     shares = [row.process.milliseconds / row.glslc for row in times if row.name.startswith("ggml_dequant_")]
