@@ -60,6 +60,8 @@ $(BUILD)/fuzzers/%: $(BUILD)/tests/fuzz/%.o $(INTERNALS)
 	@mkdir -p $(@D)
 	$(LINK) -fsanitize=fuzzer $^ $(LIBRARIES) -o $@
 
+$(BUILD)/fuzzers/settings: LDFLAGS += -Wl,--wrap=command_read_text,--wrap=command_fail
+
 .PHONY: fuzz
 fuzz: $(BUILD)/wavecc
 	$(MAKE) BUILD=build/fuzz CC=clang-22 SANITIZE=address,undefined CFLAGS='-O1 -g1 -fsanitize=fuzzer-no-link' \
