@@ -201,18 +201,6 @@ Ref dag_undefined(Dag *dag, ValueType type)
     return share(dag, &dag->builder->global, &(Node){.op = OP_UNDEFINED, .type = type});
 }
 
-/* This runs for every node, and a switch here would be mispredicted for many of them. */
-static inline ValueType result_type(const Dag *dag, const Node *node)
-{
-    static const uint8_t fixed[] = {
-        [YIELDS_NO_VALUE] = VALUE_VOID, [YIELDS_TRUTH] = VALUE_BOOL, [YIELDS_WORD] = VALUE_B32};
-    unsigned result = op_table[node->op].result;
-
-    if (result >= YIELDS_LIKE_A && result <= YIELDS_LIKE_C)
-        return dag_type(dag, node->arg[result - YIELDS_LIKE_A]);
-    return result == YIELDS_DECLARED ? (ValueType)node->type : fixed[result];
-}
-
 /* Constants go to the right, and otherwise the earlier operand comes first, so that a + b meets b + a. */
 static void order_operands(const Dag *dag, Node *node)
 {
@@ -234,7 +222,7 @@ Ref dag_place(Dag *dag, const Node *node)
 
 Ref dag_fold(Dag *dag, Node *node)
 {
-    ValueType type = result_type(dag, node);
+    ValueType type = node_result_type(dag, node);
 
     /* A copied node has its type already. Without the write, what follows need not wait for the operand's. */
     if (node->type != type)
@@ -258,7 +246,7 @@ Ref dag_emit_list(Dag *dag, Node node, Refs operands)
 
     if (ref)
         return ref;
-    node.type = result_type(dag, &node);
+    node.type = node_result_type(dag, &node);
     builder_set_list(dag, &node, operands);
     return dag_place(dag, &node);
 }

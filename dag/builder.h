@@ -119,4 +119,17 @@ void dag_set_exit_values(Dag *dag, Ref exit, Refs values);
  * only exit is its last node is dissolved. */
 Refs dag_close(Dag *dag);
 
+/* The type that the constructor gives a node. This runs for every node, and a switch here would be
+ * mispredicted for many of them. */
+static inline ValueType node_result_type(const Dag *dag, const Node *node)
+{
+    static const uint8_t fixed[] = {
+        [YIELDS_NO_VALUE] = VALUE_VOID, [YIELDS_TRUTH] = VALUE_BOOL, [YIELDS_WORD] = VALUE_B32};
+    unsigned result = op_table[node->op].result;
+
+    if (result >= YIELDS_LIKE_A && result <= YIELDS_LIKE_C)
+        return dag_type(dag, node->arg[result - YIELDS_LIKE_A]);
+    return result == YIELDS_DECLARED ? (ValueType)node->type : fixed[result];
+}
+
 #endif

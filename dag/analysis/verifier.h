@@ -7,4 +7,7 @@
 /* NULL if the DAG is sound; otherwise the first fault, in `scratch`. */
 const char *dag_verify(const Dag *dag, Arena *scratch);
 
+/* The same for one node, which need not be in the DAG yet. The fault is a phrase about it. */
+const char *dag_verify_node(const Dag *dag, const Node *node, Refs operands);
+
 #endif

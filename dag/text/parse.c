@@ -1,7 +1,8 @@
 /* Reading the text that dag/text/print.c writes. The nodes go through the constructor, so they fold as usual.
- * Its form is checked here, and its types by the verifier. */
+ * Folding trusts their types, so each is verified first. */
 #include "dag/text/text.h"
 
+#include "dag/analysis/verifier.h"
 #include "dag/builder.h"
 #include "dag/image.h"
 #include "dag/marks.h"
@@ -12,6 +13,14 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+enum { DEEPEST_REGION = 10000 };
+
+/* A region as the text has it, before the constructor dissolves any. */
+typedef struct TextRegion {
+    Region region;
+    Op arm; /* what opened the arm that is being read */
+} TextRegion;
+
 typedef struct DagParser {
     Dag *dag;
     Arena *scratch;
@@ -21,7 +30,8 @@ typedef struct DagParser {
     IntegerMap values, regions;
     VECTOR(Ref) operands;
     VECTOR(Ref) offered; /* to the PARAMETER or RESULT lines that follow */
-    uint32_t taken, depth;
+    uint32_t taken;
+    VECTOR(TextRegion) open;
 } DagParser;
 
 static _Noreturn void fail(const DagParser *parser, const char *expected)
@@ -203,32 +213,74 @@ static void offer(DagParser *parser, Refs values)
         VECTOR_PUSH(parser->scratch, &parser->offered, values.items[position]);
 }
 
+static bool is_open(const DagParser *parser, Region region)
+{
+    for (uint32_t level = parser->open.count; level-- > 0;)
+        if (parser->open.items[level].region == region)
+            return true;
+    return false;
+}
+
+static bool have_same_types(const Dag *dag, Refs some, Refs others)
+{
+    for (uint32_t position = 0; position < MIN(some.count, others.count); position++)
+        if (dag_type(dag, some.items[position]) != dag_type(dag, others.items[position]))
+            return false;
+    return some.count == others.count;
+}
+
+/* The constructor trusts its callers to keep regions in shape. */
+static void check_shape(const DagParser *parser, const Node *node, Refs operands)
+{
+    const Dag *dag = parser->dag;
+
+    if (node->op == OP_EXIT ? !is_open(parser, node->immediate) : !parser->open.count)
+        fail(parser, "an open region");
+
+    Op arm = VECTOR_LAST(&parser->open).arm;
+    Ref earlier_exit = node->op == OP_EXIT ? dag_region(dag, node->immediate)->last_exit : NO_REF;
+
+    if (earlier_exit && !have_same_types(dag, operands, dag_operands(dag, earlier_exit)))
+        fail(parser, "values like those of the region's other exits");
+    if (node->op == OP_CONTINUE && arm != OP_LOOP)
+        fail(parser, "a LOOP directly around this line");
+    if (op_kind(node->op) == KIND_CLOSER && dag->reachable)
+        fail(parser, "an EXIT before this line");
+    if (op_kind(node->op) == KIND_CLOSER && (node->op == OP_ELSE) != (arm == OP_IF))
+        fail(parser, arm == OP_IF ? "ELSE" : "END");
+}
+
+static Region enter(DagParser *parser, Op opener, Region region)
+{
+    if (parser->open.count == DEEPEST_REGION)
+        fail(parser, "fewer regions inside each other");
+    VECTOR_PUSH(parser->scratch, &parser->open, (TextRegion){region, opener});
+    return region;
+}
+
 /* Returns the Region or Ref that the line's name stands for. */
 static uint32_t build(DagParser *parser, Node node)
 {
     Dag *dag = parser->dag;
     Refs operands = {parser->operands.items, parser->operands.count};
 
-    if ((op_kind(node.op) == KIND_CLOSER || op_kind(node.op) == KIND_JUMP) && parser->depth == 0)
-        fail(parser, "an open region");
-    parser->depth += op_kind(node.op) == KIND_OPENER;
+    if (op_kind(node.op) == KIND_CLOSER || op_kind(node.op) == KIND_JUMP)
+        check_shape(parser, &node, operands);
     switch (node.op) {
-    case OP_BLOCK: return dag_open_block(dag);
-    case OP_IF: return dag_open_if(dag, operands.items[0], node.flags);
+    case OP_BLOCK: return enter(parser, OP_BLOCK, dag_open_block(dag));
+    case OP_IF: return enter(parser, OP_IF, dag_open_if(dag, operands.items[0], node.flags));
     case OP_LOOP:
         offer(parser, operands);
-        return dag_open_loop(dag, parser->offered.items, operands.count, node.flags);
+        return enter(parser, OP_LOOP, dag_open_loop(dag, parser->offered.items, operands.count, node.flags));
     case OP_EXIT: return dag_exit(dag, node.immediate, operands);
     case OP_CONTINUE: dag_continue(dag, operands); return NO_REF;
     case OP_ELSE:
+        dag_else(dag);
+        VECTOR_LAST(&parser->open).arm = OP_ELSE;
+        return NO_REF;
     case OP_END:
-        if (dag->reachable)
-            fail(parser, "an EXIT before this line");
-        if (node.op == OP_ELSE)
-            dag_else(dag);
-        else
-            offer(parser, dag_close(dag));
-        parser->depth -= node.op == OP_END;
+        offer(parser, dag_close(dag));
+        parser->open.count--;
         return NO_REF;
     case OP_PARAMETER:
     case OP_RESULT:
@@ -237,15 +289,32 @@ static uint32_t build(DagParser *parser, Node node)
         return parser->offered.items[parser->taken++];
     default: break;
     }
-    if (op_table[node.op].operands == OPERAND_LIST)
-        return dag_emit_list(dag, node, operands);
-    for (uint32_t position = 0; position < operands.count; position++)
-        node.arg[position] = operands.items[position];
-    return dag_emit(dag, node);
+    return op_table[node.op].operands == OPERAND_LIST ? dag_emit_list(dag, node, operands)
+                                                      : dag_emit(dag, node);
+}
+
+/* Gives the node its operands, unless they are a list, and its type. */
+static void complete_and_verify(const DagParser *parser, Node *node, const char *line)
+{
+    const Dag *dag = parser->dag;
+    Refs operands = {parser->operands.items, parser->operands.count};
+
+    if (op_table[node->op].operands != OPERAND_LIST)
+        for (uint32_t position = 0; position < operands.count; position++)
+            node->arg[position] = operands.items[position];
+    node->type = node_result_type(dag, node);
+
+    const char *fault = op_kind(node->op) == KIND_GLOBAL ? "is written as an operand, and not on a line"
+                                                         : dag_verify_node(dag, node, operands);
+
+    if (fault)
+        diagnose_fatal(dag->shader->diagnostics, parser->location + (Location)(line - parser->start),
+                       "this %s %s", op_table[node->op].name, fault);
 }
 
 static void parse_node(DagParser *parser)
 {
+    const char *line = parser->word.bytes;
     IntegerMap *names = accept_prefix(parser, "t")   ? &parser->values
                         : accept_prefix(parser, "r") ? &parser->regions
                                                      : NULL;
@@ -271,6 +340,9 @@ static void parse_node(DagParser *parser)
         node.immediate = label(parser);
     while (parser->word.length)
         parse_attribute(parser, &node);
+    complete_and_verify(parser, &node, line);
+    if (names && (names == &parser->regions ? op_kind(node.op) != KIND_OPENER : node.type == VALUE_VOID))
+        fail(parser, "r before the name of a region, and t before that of a value");
 
     uint32_t value = build(parser, node);
 
@@ -380,7 +452,7 @@ void dag_parse(Dag *dag, String text, Location start, Arena *scratch)
         if (parser.word.length)
             fail(&parser, "the end of the line");
     }
-    if (parser.depth)
+    if (parser.open.count)
         fail(&parser, "END");
     if (appendix.is_present)
         appendix_complete_interface(dag->shader, &appendix);

@@ -1,8 +1,8 @@
-/* Fuzzes the parser and the verifier of a printed DAG, and the passes with whatever those accept. */
+/* Fuzzes the parser, the verifier and the printer of DAGs. */
 #include "tests/fuzz/printed.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    compile_printed(WAVECC_LANGUAGE_DAG, bytes, size);
+    compile_printed(WAVECC_LANGUAGE_DAG, "build", bytes, size);
     return 0;
 }

@@ -3,6 +3,6 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    compile_printed(WAVECC_LANGUAGE_MIR, bytes, size);
+    compile_printed(WAVECC_LANGUAGE_MIR, NULL, bytes, size);
     return 0;
 }

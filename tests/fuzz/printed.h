@@ -1,9 +1,9 @@
-/* What the fuzzers of the two printed forms, the DAG and machine IR, share. Any text must give an object or a
+/* What the fuzzers of the two printed forms, the DAG and machine IR, share. Any text must give a result or a
  * diagnostic, never an internal error. */
 #ifndef WAVECC_TESTS_FUZZ_PRINTED_H
 #define WAVECC_TESTS_FUZZ_PRINTED_H
 
-#include "wavecc.h"
+#include "wavecc/hooks.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -53,10 +53,13 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigne
     return size - old.length + other.length;
 }
 
-static void compile_printed(wavecc_language language, const uint8_t *bytes, size_t size)
+static void compile_printed(wavecc_language language, const char *last_pass, const uint8_t *bytes,
+                            size_t size)
 {
     wavecc_source source = {"fuzzed", size ? (const char *)bytes : "", size};
-    wavecc_options options = {.size = sizeof options, .language = language, .remarks = size % 2};
+    wavecc_hooks hooks = {sizeof hooks, .stop_after = last_pass};
+    wavecc_options options = {
+        .size = sizeof options, .language = language, .remarks = size % 2, .hooks = &hooks};
     wavecc_result *result;
     wavecc_status status = wavecc_compile(&source, &options, &result);
     const char *log = wavecc_result_log(result, false);

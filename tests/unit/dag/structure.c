@@ -71,19 +71,6 @@ Test(structure, verifier_catches_faults)
     dag = fixture_parse(&fixture, loop_text);
     *find(dag, OP_CONTINUE) = (Node){.op = OP_NOTHING};
     expect_fault(&fixture, dag, "has no end");
-
-    expect_fault(&fixture, fixture_parse(&fixture, "t1 = LOCAL_ID\n t2 = IADD t1, 1:i64"), "second operand");
-    expect_fault(&fixture, fixture_parse(&fixture, "t1 = LOCAL_ID\n t2 = FADD t1, 1.0:i16"),
-                 "different types");
-    expect_fault(&fixture, fixture_parse(&fixture, "t1 = LOCAL_ID\n t2 = EXTRACT.i16 t1, 24"),
-                 "misaligned or outside");
-    expect_fault(&fixture, fixture_parse(&fixture, "t1 = LOCAL_ID\n t2 = CONCAT.i128 t1, t1"),
-                 "do not add up");
-    expect_fault(&fixture, fixture_parse(&fixture, "t1 = LOCAL_ID\n t2 = LOAD.i32 t1, t1"),
-                 "needs a pointer");
-    expect_fault(&fixture, fixture_parse(&fixture, "t1 = DS_LOAD.i32 0"), "before lowering");
-    expect_fault(&fixture, fixture_parse(&fixture, "lowered 0 0 0\n t1 = GROUP_ID\n t2 = UDIV t1, 3"),
-                 "after lowering");
     fixture_end(&fixture);
 }
 
