@@ -10,6 +10,7 @@
 typedef struct Packer {
     Rewrite rewrite;
     Pairing pairing;
+    Ref *partial_sums; /* by input node that is LINK_PARTIAL or LINK_CARRIED, its word in the output */
 } Packer;
 
 static Ref word_of(Packer *packer, Ref low, Ref high)
@@ -17,6 +18,28 @@ static Ref word_of(Packer *packer, Ref low, Ref high)
     Ref low_value = rewrite_value(&packer->rewrite, low);
 
     return dag_pair(packer->rewrite.out, low_value, rewrite_value(&packer->rewrite, high));
+}
+
+/* A half as a word of two partial sums. */
+static Ref sums_of(Packer *packer, Ref ref)
+{
+    Dag *out = packer->rewrite.out;
+
+    if (packer->partial_sums[ref])
+        return packer->partial_sums[ref];
+    return dag_pair(out, rewrite_value(&packer->rewrite, ref), dag_constant(out, VALUE_B16, 0));
+}
+
+/* The addition is dropped later, unless something needs the whole sum. */
+static void define_sums(Packer *packer, Ref ref, Ref sums)
+{
+    Dag *out = packer->rewrite.out;
+    Ref low = dag_extract(out, VALUE_B16, sums, 0);
+
+    if (packer->pairing.link[ref] != LINK_LAST)
+        packer->partial_sums[ref] = sums;
+    rewrite_define(&packer->rewrite, ref,
+                   dag_binary(out, OP_FADD, low, dag_extract(out, VALUE_B16, sums, 16)));
 }
 
 /* Gives `low`, and its mate if it has one, their parts of the value. */
@@ -34,9 +57,12 @@ static void pack_operation(Packer *packer, Ref high)
 {
     const Dag *in = packer->rewrite.in;
     Ref low = packer->pairing.mate[high];
-    Node node = {.op = op_table[dag_op(in, high)].packed};
+    bool is_choice = dag_op(in, high) == OP_SELECT;
+    Node node = {.op = is_choice ? OP_SELECT : op_table[dag_op(in, high)].packed};
 
-    for (unsigned index = 0; index < op_table[node.op].operands; index++)
+    if (is_choice)
+        node.arg[0] = rewrite_value(&packer->rewrite, dag_node(in, high)->arg[0]);
+    for (unsigned index = is_choice; index < op_table[node.op].operands; index++)
         node.arg[index] = word_of(packer, dag_node(in, low)->arg[index], dag_node(in, high)->arg[index]);
     define_halves(packer, low, dag_emit(packer->rewrite.out, node));
 }
@@ -45,26 +71,14 @@ static void pack_operation(Packer *packer, Ref high)
 static void pack_link(Packer *packer, Ref ref)
 {
     Rewrite *rewrite = &packer->rewrite;
-    Dag *out = rewrite->out;
     const Node *second = dag_node(rewrite->in, ref), *first = dag_node(rewrite->in, second->arg[2]);
     Node node = {.op = op_table[first->op].packed};
 
     for (unsigned index = 0; index < 2; index++)
         node.arg[index] = word_of(packer, first->arg[index], second->arg[index]);
-    if (first->op == OP_FMA) {
-        node.arg[2] = rewrite_value(rewrite, first->arg[2]);
-        if (packer->pairing.link[first->arg[2]] != LINK_PARTIAL)
-            node.arg[2] = dag_pair(out, node.arg[2], dag_constant(out, VALUE_B16, 0));
-    }
-
-    Ref sums = dag_emit(out, node);
-
-    if (packer->pairing.link[ref] == LINK_LAST) {
-        Ref low = dag_extract(out, VALUE_B16, sums, 0);
-
-        sums = dag_binary(out, OP_FADD, low, dag_extract(out, VALUE_B16, sums, 16));
-    }
-    rewrite_define(rewrite, ref, sums);
+    if (first->op == OP_FMA)
+        node.arg[2] = sums_of(packer, first->arg[2]);
+    define_sums(packer, ref, dag_emit(rewrite->out, node));
 }
 
 static bool has_own_position(const Packer *packer, Ref receiver)
@@ -82,7 +96,9 @@ static Refs pack_values(Packer *packer, Ref ref, Ref first)
     for (uint32_t position = 0; position < values.count; position++) {
         Ref high = packer->pairing.mate[first + position];
 
-        if (has_own_position(packer, first + position))
+        if (packer->pairing.link[first + position] == LINK_CARRIED)
+            VECTOR_PUSH(rewrite->scratch, &rewrite->list, sums_of(packer, values.items[position]));
+        else if (has_own_position(packer, first + position))
             VECTOR_PUSH(rewrite->scratch, &rewrite->list,
                         high ? word_of(packer, values.items[position], values.items[high - first])
                              : rewrite_value(rewrite, values.items[position]));
@@ -93,7 +109,9 @@ static Refs pack_values(Packer *packer, Ref ref, Ref first)
 static void unpack_values(Packer *packer, Ref receiver, Refs values)
 {
     for (uint32_t position = 0; position < values.count; receiver++)
-        if (has_own_position(packer, receiver))
+        if (packer->pairing.link[receiver] == LINK_CARRIED)
+            define_sums(packer, receiver, values.items[position++]);
+        else if (has_own_position(packer, receiver))
             define_halves(packer, receiver, values.items[position++]);
 }
 
@@ -133,7 +151,7 @@ static void pack_node(Packer *packer, Ref ref)
 static bool has_half_arithmetic(const Dag *dag)
 {
     for (Ref ref = FIRST_REF; ref < dag_end(dag); ref++)
-        if (dag_type(dag, ref) == VALUE_B16 && op_table[dag_op(dag, ref)].packed)
+        if (can_be_paired(dag_node(dag, ref)))
             return true;
     return false;
 }
@@ -148,6 +166,7 @@ bool pack_halves(Dag *out, const Dag *in, Arena *scratch)
     packer.pairing = find_pairs(in, packer.rewrite.uses, scratch);
     if (!packer.pairing.any)
         return false;
+    packer.partial_sums = ARENA_ARRAY(scratch, Ref, dag_end(in));
     FOR_EACH_LIVE_NODE (&packer.rewrite, ref)
         pack_node(&packer, ref);
     return true;

@@ -92,6 +92,30 @@ static unsigned operand_cost(const Pairer *pairer, Ref a, Ref b)
     return !share_word(half_of(pairer, a), half_of(pairer, b)) && !are_free_region_values(pairer, a, b);
 }
 
+static bool feeds_packed_operation(const Pairer *pairer, Ref ref)
+{
+    const Node *user = dag_node(pairer->dag, pairer->first_use[ref]);
+
+    return user->type == VALUE_B16 && (op_table[user->op].packed || user->op == OP_FNEG);
+}
+
+/* A choice takes whole words as they are, and gains nothing if one must be made, or taken apart again. */
+static unsigned choice_cost(const Pairer *pairer, Ref first, Ref second)
+{
+    const Node *a = dag_node(pairer->dag, first), *b = dag_node(pairer->dag, second);
+
+    if (!feeds_packed_operation(pairer, first) || !feeds_packed_operation(pairer, second))
+        return UINT8_MAX;
+    for (unsigned index = 1; index <= 2; index++) {
+        HalfPlace low = half_of(pairer, a->arg[index]), high = half_of(pairer, b->arg[index]);
+
+        if (!(share_word(low, high) && (!low.value || (!low.is_high && high.is_high))) &&
+            !are_free_region_values(pairer, a->arg[index], b->arg[index]))
+            return UINT8_MAX;
+    }
+    return a->arg[0] == b->arg[0] ? 0 : UINT8_MAX;
+}
+
 static unsigned pair_cost(const Pairer *pairer, Ref first, Ref second)
 {
     const Node *a = dag_node(pairer->dag, first), *b = dag_node(pairer->dag, second);
@@ -101,6 +125,8 @@ static unsigned pair_cost(const Pairer *pairer, Ref first, Ref second)
     if (a->op != b->op || a->flags != b->flags || pairer->pairing.mate[first] ||
         pairer->first_use[first] <= second)
         return UINT8_MAX;
+    if (a->op == OP_SELECT)
+        return choice_cost(pairer, first, second);
     for (unsigned index = 0; index < op_table[a->op].operands; index++)
         cost += operand_cost(pairer, a->arg[index], b->arg[index]);
     return cost;
@@ -187,17 +213,37 @@ static Ref sum_before(const Dag *dag, Ref second)
     return first->op == OP_FMA ? first->arg[2] : NO_REF;
 }
 
-/* Splitting costs an addition at the end, and one more instruction to start from an addend. */
+/* Whether a loop does nothing with a parameter but add to it, to give `next`, and hand it out. */
+static bool is_accumulator(const Pairer *pairer, Ref parameter, Ref next)
+{
+    const Dag *dag = pairer->dag;
+
+    if (dag_op(dag, parameter) != OP_PARAMETER || pairer->pairing.mate[parameter] ||
+        pairer->uses[parameter] > 2 || pairer->uses[next] != 1)
+        return false;
+
+    Ref repeat = dag_owner(dag, parameter)->repeat;
+
+    return repeat && dag_operands(dag, repeat).items[dag_node(dag, parameter)->immediate] == next;
+}
+
+/* Splitting costs an addition at the end, and one more instruction to start from an addend. An accumulator
+ * goes around its loop as two sums, and so pays that only once. */
 static void split_sum(Pairer *pairer, Ref last, uint32_t pairs)
 {
     Ref rest = last;
 
     for (uint32_t count = 0; count < pairs; count++)
         rest = sum_before(pairer->dag, rest);
-    if (pairs <= (rest ? 2U : 1U))
+
+    bool is_carried = rest && is_accumulator(pairer, rest, last);
+
+    if (is_carried)
+        pairer->pairing.link[rest] = LINK_CARRIED;
+    else if (pairs <= (rest ? 2U : 1U))
         return;
     for (Ref second = last; second != rest; second = sum_before(pairer->dag, second)) {
-        pairer->pairing.link[second] = second == last ? LINK_LAST : LINK_PARTIAL;
+        pairer->pairing.link[second] = second == last && !is_carried ? LINK_LAST : LINK_PARTIAL;
         pairer->pairing.link[dag_node(pairer->dag, second)->arg[2]] = LINK_ABSORBED;
     }
     pairer->pairing.any = true;
@@ -251,7 +297,7 @@ Pairing find_pairs(const Dag *dag, const uint32_t *uses, Arena *arena)
             pairer.waiting_count = 0;
         if (op == OP_LOOP || op == OP_EXIT || op == OP_CONTINUE)
             visit_jump(&pairer, ref);
-        else if (dag_type(dag, ref) == VALUE_B16 && op_table[op].packed)
+        else if (can_be_paired(dag_node(dag, ref)))
             visit_operation(&pairer, ref);
     }
 

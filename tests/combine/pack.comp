@@ -50,6 +50,38 @@ void main()
     // DOT: = FADD
     // PRECISE_DOT-NOT: PACKED_F
     // SHORT_DOT-NOT: PACKED_F
+#elif defined(CARRIED) || defined(WATCHED)
+    float16_t total = 0.0hf;
+
+    [[dont_unroll]] for (uint i = 0; i < count; i++) {
+        f16vec2 a = unpackFloat2x16(source[id + i]), b = unpackFloat2x16(source[id + i + 64]);
+
+        total = fma(a.x, b.x, fma(a.y, b.y, total));
+#ifdef WATCHED
+        result[i] = float16BitsToUint16(total);
+#endif
+    }
+    sum = float16BitsToUint16(total);
+    // CARRIED-NOT: PARAMETER.i16
+    // CARRIED: PACKED_FMA
+    // CARRIED-NOT: FADD
+    // CARRIED: CONTINUE
+    // WATCHED-NOT: PACKED_F
+#elif defined(CHOICE) || defined(TWO_CONDITIONS)
+    f16vec2 a = unpackFloat2x16(source[id]), b = unpackFloat2x16(source[id + 64]);
+#ifdef CHOICE
+    f16vec2 chosen = id < count ? a : b;
+#else
+    f16vec2 chosen = mix(a, b, bvec2(id < count, id < scale));
+#endif
+
+    sum = packFloat2x16(chosen * b);
+    // CHOICE: SELECT {{t[0-9]+}}, t{{.*}}, t
+    // CHOICE-NOT: SELECT {{t[0-9]+}}, t{{.*}}, t
+    // CHOICE-NOT: CONCAT.i32
+    // CHOICE: PACKED_FMUL
+    // TWO_CONDITIONS: ULT
+    // TWO_CONDITIONS-COUNT-2: SELECT {{t[0-9]+}}, t{{.*}}, t
 #elif defined(SCATTERED)
     sum = packFloat2x16(f16vec2(count, id) * f16vec2(scale, source[id]));
     // SCATTERED-NOT: PACKED_F
