@@ -223,6 +223,37 @@ static Ref nested_choice(Combiner *combiner, const Node *node)
                            inner.arg[1], inner.arg[2]);
 }
 
+static bool is_negation_of(const Combiner *combiner, Ref negated, Ref value)
+{
+    return dag_op(combiner->dag, negated) == OP_FNEG && node_at(combiner, negated).arg[0] == value;
+}
+
+/* c ? x op a : x op b  ->  x op (c ? a : b), if both results die. A choice between two constants is not made,
+ * since they would need registers. Sums of floats are left to become FMAs, except for x + a and x - a. */
+static Ref choose_operand(Combiner *combiner, const Node *node)
+{
+    Node first = node_at(combiner, node->arg[1]), second = node_at(combiner, node->arg[2]);
+
+    if (first.op != second.op || first.flags != second.flags || op_table[first.op].operands != 2 ||
+        (op_kind(first.op) != KIND_INTEGER && op_kind(first.op) != KIND_FLOAT) || node->type == VALUE_BOOL ||
+        op_is(first.op, IS_DIVISION) || !is_single_use(combiner, node->arg[1]) ||
+        !is_single_use(combiner, node->arg[2]))
+        return NO_MATCH;
+    for (unsigned pick = 0; pick < 4; pick++) {
+        unsigned mine = pick & 1, theirs = pick >> 1;
+        Ref a = first.arg[!mine], b = second.arg[!theirs];
+
+        if (first.arg[mine] != second.arg[theirs] || (mine != theirs && !op_is(first.op, IS_COMMUTATIVE)) ||
+            (dag_is_global(combiner->dag, a) && dag_is_global(combiner->dag, b)))
+            continue;
+        if (first.op == OP_FADD && !is_negation_of(combiner, a, b) && !is_negation_of(combiner, b, a))
+            continue;
+        first.arg[!mine] = combine_ternary(combiner, OP_SELECT, node->arg[0], a, b);
+        return combine_emit(combiner, first);
+    }
+    return NO_MATCH;
+}
+
 /* The condition of a word that is 1 if it holds and else 0, and that dies here; or NO_REF. */
 static Ref condition_of_flag(const Combiner *combiner, Ref ref)
 {
@@ -261,5 +292,6 @@ const Rule condition_rules[] = {
     RULE(choose_truth, OP_SELECT),
     RULE(choose_extreme, OP_SELECT),
     RULE(nested_choice, OP_SELECT),
+    RULE(choose_operand, OP_SELECT),
     {0},
 };

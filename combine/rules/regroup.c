@@ -85,6 +85,49 @@ static Ref regroup_by_rank(Combiner *combiner, const Node *node)
     return NO_MATCH;
 }
 
+/* Matches `x << amount` on words, if it dies here. */
+static bool match_dying_shift(const Combiner *combiner, Ref ref, Ref *x, uint64_t *amount)
+{
+    return dag_type(combiner->dag, ref) == VALUE_B32 &&
+           match_with_constant(combiner, ref, OP_SHL, x, amount) && *amount < 32 &&
+           is_single_use(combiner, ref);
+}
+
+/* (x << j) + (y << k)  ->  ((x << (j - k)) + y) << k, or NO_MATCH. */
+static Ref nest_shifts(Combiner *combiner, Ref a, Ref b)
+{
+    Ref x = NO_REF, y = NO_REF;
+    uint64_t j = 0, k = 0;
+
+    if (!match_dying_shift(combiner, a, &x, &j) || !match_dying_shift(combiner, b, &y, &k) ||
+        rank_of(combiner, x) != rank_of(combiner, y))
+        return NO_MATCH;
+    x = combine_with_constant(combiner, OP_SHL, x, j - MIN(j, k));
+    y = combine_with_constant(combiner, OP_SHL, y, k - MIN(j, k));
+    return combine_with_constant(combiner, OP_SHL, combine_binary(combiner, OP_IADD, x, y), MIN(j, k));
+}
+
+/* A sum of shifted terms takes Horner's form, also across one other term. Each shift then shares an
+ * instruction with a sum, and the last one joins any that follows. */
+static Ref sum_of_shifts(Combiner *combiner, const Node *node)
+{
+    if (!combiner->is_ranked)
+        return NO_MATCH;
+
+    Ref nested = nest_shifts(combiner, node->arg[0], node->arg[1]);
+
+    for (unsigned side = 0; side < 2 && !nested; side++) {
+        Node inner = node_at(combiner, node->arg[side]);
+
+        if (inner.op != OP_IADD || !is_single_use(combiner, node->arg[side]))
+            continue;
+        for (unsigned term = 0; term < 2; term++)
+            if ((nested = nest_shifts(combiner, inner.arg[term], node->arg[!side])))
+                return combine_binary(combiner, OP_IADD, nested, inner.arg[!term]);
+    }
+    return nested;
+}
+
 static Ref add_row_offset(Combiner *combiner, Ref shared, Ref offset)
 {
     Ref sum = dag_binary(combiner->dag, OP_IADD, shared, offset);
@@ -135,5 +178,6 @@ const Rule regrouping_rules[] = {
     RULE(distribute_stride, OP_IMUL),
     RULE(move_row_outward, OP_IADD),
     RULE(regroup_by_rank, OP_IADD, OP_ISUB, OP_IMUL),
+    RULE(sum_of_shifts, OP_IADD),
     {0},
 };

@@ -194,6 +194,11 @@ Test(rules, arithmetic)
         {"IMUL(IMUL(LANE_ID(), GROUP_ID()), GROUP_ID:1())",
          "IMUL(LANE_ID(), IMUL(GROUP_ID(), GROUP_ID:1()))"},
         {"IADD(IADD(LANE_ID(), GROUP_ID()), GROUP_ID:1())", NULL},
+        {"IADD(SHL(GROUP_ID(), 9), SHL(GROUP_ID:1(), 4))", "SHL(IADD(GROUP_ID:1(), SHL(GROUP_ID(), 5)), 4)"},
+        {"IADD(IADD(SHL(GROUP_ID(), 9), LANE_ID()), SHL(GROUP_ID:1(), 9))",
+         "IADD(LANE_ID(), SHL(IADD(GROUP_ID(), GROUP_ID:1()), 9))"},
+        {"IADD(SHL(GROUP_ID(), 9), SHL(LANE_ID(), 4))", NULL},
+        {"IADD(SHL(GROUP_ID(), 9), SHL(GROUP_ID:1(), 4)); SHL(GROUP_ID(), 9)", NULL},
         {"IMUL(LANE_ID(), GROUP_ID()); IADD(IMUL(IADD(LANE_ID(), 3), GROUP_ID()), x)",
          "IMUL(LANE_ID(), GROUP_ID()); IADD(IADD(IMUL(LANE_ID(), GROUP_ID()), x), IMUL(GROUP_ID(), 3))"},
         {"IADD(IMUL(IADD(LANE_ID(), 3), GROUP_ID()), x)", NULL},
@@ -281,6 +286,10 @@ Test(rules, conditions)
         {"SELECT(c, d, false); SELECT(c, true, d); SELECT(c, d, true)", "AND(c, d); OR(c, d); OR(NOT(c), d)"},
         {"SELECT(SLT(x, y), x, y); SELECT(ULE(x, y), y, x)", "SMIN(x, y); UMAX(x, y)"},
         {"SELECT(FLT(x, y), x, y); SELECT(SLT(x, y), x, z)", NULL},
+        {"SELECT(c, ISUB(x, y), ISUB(z, y))", "ISUB(SELECT(c, x, z), y)"},
+        {"SELECT(c, FADD(x, y), FADD(x, FNEG(y)))", "FADD(x, SELECT(c, y, FNEG(y)))"},
+        {"SELECT(c, ISUB(x, y), ISUB(y, z)); SELECT(c, FADD(x, y), FADD(x, z))", NULL},
+        {"SELECT(c, XOR(x, 5), XOR(x, 9)); SELECT(c, FMUL!(x, y), FMUL(x, z))", NULL},
     };
 
     check(cases, COUNT_OF(cases));
