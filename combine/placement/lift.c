@@ -4,8 +4,9 @@
  * for each copy. Here the loads of the later copies go before the first branch, called the anchor, with the
  * pure nodes that they need, while registers last.
  *
- * A buffer load may also leave the divergent conditions that guard it. The lanes that would not have run it
- * get an offset far out of range, which costs no memory traffic.
+ * A load may also leave the divergent conditions that guard it. It then gets a branch of its own, with
+ * nothing else in it and so no wait. The same lanes run it as before, and a wave in which none would skips
+ * it.
  *
  * Needs: divergence.  Keeps: the order of effects.  Cost: two sweeps, and a bounded search for each load. */
 #include "combine/passes.h"
@@ -22,8 +23,6 @@ enum {
     MOST_GUARDS = 8,
     MOST_LEVELS = 4, /* of arms that a load may leave */
 };
-
-#define FAR_OFFSET UINT32_C(0x80000000)
 
 /* A condition that must have this value for control to get here. No load may leave one that is NO_REF. */
 typedef struct LoadGuard {
@@ -45,6 +44,11 @@ typedef struct LoadBatch {
     bool has_load; /* one that stays in its place; the lifted loads share its wait */
 } LoadBatch;
 
+/* A lifted load of the input that is yet to be copied, and its whole guard in the output. */
+typedef struct WaitingLoad {
+    Ref load, guard;
+} WaitingLoad;
+
 typedef struct Lifter {
     Rewrite rewrite;
     const Dag *dag;
@@ -61,6 +65,7 @@ typedef struct Lifter {
     /* The guards of the lifted loads. Each load's run ends with NO_REF. */
     VECTOR(LoadGuard) kept_guards;
     uint32_t *first_guard; /* by node */
+    VECTOR(WaitingLoad) waiting;
 } Lifter;
 
 static bool is_vector_load(const Node *node)
@@ -97,14 +102,13 @@ static bool bring(Lifter *lifter, Ref ref, Ref anchor)
     return true;
 }
 
-/* A guarded offset differs between lanes, so the load must be divergent already. */
-static bool bring_guards(Lifter *lifter, const LoadBatch *batch, const Node *load)
+/* A uniform value would be divergent once it has left a branch of its own. */
+static bool bring_guards(Lifter *lifter, const LoadBatch *batch, Ref load)
 {
     uint32_t count = lifter->guards.count - batch->guards_at_anchor;
 
-    if (count &&
-        (count > MOST_GUARDS || access_family((Op)load->op) != OP_BUFFER_LOAD ||
-         is_divergent(&lifter->divergence, load->arg[0]) || !is_divergent(&lifter->divergence, load->arg[1])))
+    if (count && (count > MOST_GUARDS || op_is(dag_op(lifter->dag, load), IS_CONVERGENT) ||
+                  !is_divergent(&lifter->divergence, load)))
         return false;
     for (uint32_t index = batch->guards_at_anchor; index < lifter->guards.count; index++)
         if (!lifter->guards.items[index].condition ||
@@ -150,7 +154,7 @@ static bool try_to_lift(Lifter *lifter, const LoadBatch *batch, Ref load)
     for (uint32_t index = 0; index < operands.count; index++)
         if (!bring(lifter, operands.items[index], anchor))
             return false;
-    if (!bring_guards(lifter, batch, node) || !take_registers(lifter, load, anchor))
+    if (!bring_guards(lifter, batch, load) || !take_registers(lifter, load, anchor))
         return false;
 
     lifter->site[load] = anchor;
@@ -302,32 +306,77 @@ static void choose_lifts(Lifter *lifter)
     }
 }
 
-static void copy_lifted(Lifter *lifter, Ref ref)
+/* A load mostly has the guards of the one before and one more, so the earlier terms are shared. */
+static Ref guard_of(Lifter *lifter, Ref load)
+{
+    Dag *out = lifter->rewrite.out;
+    Ref passes = dag_truth(out, true);
+
+    for (const LoadGuard *guard = &lifter->kept_guards.items[lifter->first_guard[load]]; guard->condition;
+         guard++) {
+        Ref condition = rewrite_value(&lifter->rewrite, guard->condition);
+
+        passes =
+            dag_binary(out, OP_AND, passes, guard->truth ? condition : dag_unary(out, OP_NOT, condition));
+    }
+    return passes;
+}
+
+/* Builds one branch around loads that have the same guard. */
+static void copy_guarded(Lifter *lifter, const WaitingLoad *loads, uint32_t count)
 {
     Rewrite *rewrite = &lifter->rewrite;
     Dag *out = rewrite->out;
-    const LoadGuard *guard = &lifter->kept_guards.items[lifter->first_guard[ref]];
+    Ref *values = ARENA_ARRAY(rewrite->scratch, Ref, count);
 
+    rewrite_stand_at(rewrite, loads[0].load);
+
+    Region branch = dag_open_if(out, loads[0].guard, 0);
+
+    for (uint32_t index = 0; index < count; index++) {
+        rewrite_stand_at(rewrite, loads[index].load);
+        rewrite_copy(rewrite, loads[index].load);
+        values[index] = rewrite_value(rewrite, loads[index].load);
+    }
+    dag_exit(out, branch, (Refs){values, count});
+    dag_else(out);
+    for (uint32_t index = 0; index < count; index++)
+        values[index] = dag_undefined(out, dag_type(lifter->dag, loads[index].load));
+    dag_exit(out, branch, (Refs){values, count});
+
+    Refs results = dag_close(out);
+
+    for (uint32_t index = 0; index < count; index++)
+        rewrite_define(rewrite, loads[index].load, results.items[index]);
+}
+
+static void copy_waiting(Lifter *lifter)
+{
+    const WaitingLoad *loads = lifter->waiting.items;
+
+    for (uint32_t first = 0, end = 0; first < lifter->waiting.count; first = end) {
+        while (end < lifter->waiting.count && loads[end].guard == loads[first].guard)
+            end++;
+        copy_guarded(lifter, loads + first, end - first);
+    }
+    lifter->waiting.count = 0;
+}
+
+/* Guarded loads wait until something needs one, so that no arithmetic comes between their branches. */
+static void copy_lifted(Lifter *lifter, Ref ref)
+{
+    Rewrite *rewrite = &lifter->rewrite;
+    Refs operands = dag_operands(lifter->dag, ref);
+
+    for (uint32_t index = 0; index < operands.count; index++)
+        if (!rewrite_value(rewrite, operands.items[index]))
+            copy_waiting(lifter);
     rewrite_stand_at(rewrite, ref);
-    if (!is_vector_load(dag_node(lifter->dag, ref)) || !guard->condition) {
-        rewrite_copy(rewrite, ref);
-        return;
-    }
-
-    Node load = rewrite_operands(rewrite, ref);
-    Ref fails = dag_truth(out, false), far = dag_word(out, FAR_OFFSET);
-
-    /* A load mostly has the guards of the one before and one more, so the earlier terms are shared. */
-    for (; guard->condition; guard++) {
-        Ref condition = rewrite_value(rewrite, guard->condition);
-
-        fails = dag_binary(out, OP_OR, fails, guard->truth ? dag_unary(out, OP_NOT, condition) : condition);
-    }
-    if (dag_op(out, fails) == OP_NOT)
-        load.arg[1] = dag_ternary(out, OP_SELECT, dag_node(out, fails)->arg[0], load.arg[1], far);
+    if (is_vector_load(dag_node(lifter->dag, ref)) &&
+        lifter->kept_guards.items[lifter->first_guard[ref]].condition)
+        VECTOR_PUSH(rewrite->scratch, &lifter->waiting, (WaitingLoad){ref, guard_of(lifter, ref)});
     else
-        load.arg[1] = dag_ternary(out, OP_SELECT, fails, far, load.arg[1]);
-    rewrite_define(rewrite, ref, dag_emit(out, load));
+        rewrite_copy(rewrite, ref);
 }
 
 bool lift_loads(Dag *out, const Dag *in, Arena *scratch)
@@ -371,6 +420,7 @@ bool lift_loads(Dag *out, const Dag *in, Arena *scratch)
             continue;
         for (Ref lifted = next[ref]; lifted; lifted = next[lifted])
             copy_lifted(&lifter, lifted);
+        copy_waiting(&lifter);
         rewrite_stand_at(&lifter.rewrite, ref);
         rewrite_keep(&lifter.rewrite, ref);
     }

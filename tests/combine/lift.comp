@@ -1,12 +1,14 @@
 // Which loads move up across branches.
 //
-// RUN: check() { wavecc -D$1 --verify --stop-after=lift %s | grep -E 'BUFFER_(LOAD|STORE)|= IF|BARRIER|0x80000000' | FileCheck %s --check-prefix=$1; }
+// RUN: check() { wavecc -D$1 --verify --stop-after=lift %s | grep -E '(BUFFER|GLOBAL)_(LOAD|STORE)|= IF|BARRIER|undefined' | FileCheck %s --check-prefix=$1; }
 // RUN: for name in $(sed -n 's/^#.*if defined(\(.*\))$/\1/p' %s); do check $name; done
 #version 450
+#extension GL_EXT_buffer_reference : require
 layout(local_size_x = 64) in;
 layout(binding = 0) readonly buffer Source { uint source[]; };
 layout(binding = 1) buffer Result { uint result[]; };
-layout(push_constant) uniform Parameters { uint count; };
+layout(buffer_reference) readonly buffer Words { uint at[]; };
+layout(push_constant) uniform Parameters { uint count; Words words; };
 shared uint tile[256];
 
 void main()
@@ -23,16 +25,26 @@ void main()
     if (id < count)
         tile[id + 64] = source[id * id];
     // GUARDED: BUFFER_LOAD
-    // GUARDED-NEXT: [[OFFSET:t[0-9]+]] = SELECT {{.*}}, 0x80000000
-    // GUARDED-NEXT: BUFFER_LOAD{{.*}}, [[OFFSET]]
+    // GUARDED-NEXT: IF [[GUARD:t[0-9]+]]
+    // GUARDED-NEXT: BUFFER_LOAD
+    // GUARDED-NEXT: undefined
     // GUARDED-NEXT: IF
+    // GUARDED-NEXT: IF [[GUARD]]
+#elif defined(ONE_GUARD_FOR_TWO)
+    if (id < count)
+        tile[id + 64] = words.at[id * id] + source[id * 3];
+    // ONE_GUARD_FOR_TWO: IF
+    // ONE_GUARD_FOR_TWO-NEXT: GLOBAL_LOAD
+    // ONE_GUARD_FOR_TWO-NEXT: BUFFER_LOAD
+    // ONE_GUARD_FOR_TWO-NEXT: undefined, undefined
 #elif defined(AFTER_A_RETURN)
     if (id >= count)
         return;
     sum += source[id * id];
     // AFTER_A_RETURN: BUFFER_LOAD
-    // AFTER_A_RETURN-NEXT: 0x80000000
+    // AFTER_A_RETURN-NEXT: IF
     // AFTER_A_RETURN-NEXT: BUFFER_LOAD
+    // AFTER_A_RETURN-NEXT: undefined
     // AFTER_A_RETURN-NEXT: IF
 #elif defined(UNIFORM_GUARD)
     if (count > 3)
