@@ -41,7 +41,7 @@ bool place_nodes(Dag *out, const Dag *in, Arena *scratch)
         if (dag_op(in, ref) == OP_LOOP)
             copy_chain(&rewrite, next, ref);
         rewrite_copy(&rewrite, ref);
-        if (dag_op(in, ref) == OP_IF || dag_op(in, ref) == OP_ELSE)
+        if (dag_op(in, ref) == OP_IF || op_kind(dag_op(in, ref)) == KIND_CLOSER)
             copy_chain(&rewrite, next, ref);
     }
     return true;

@@ -12,7 +12,8 @@ typedef struct NodeSites {
     Divergence divergence;
     Ref *arm; /* by node, the arm that it stands in */
 
-    /* By node: the LOOP that it goes before, the IF or ELSE that it goes after, or NO_REF if it stays. */
+    /* By node: the LOOP that it goes before, the IF, ELSE or END that it goes after, or NO_REF if it stays.
+     */
     Ref *site;
 } NodeSites;
 

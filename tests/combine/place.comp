@@ -34,6 +34,29 @@ void main()
         tile[id] = reversed;
     // ONE_ARM: IF
     // ONE_ARM: BIT_REVERSE
+#elif defined(AFTER_A_RETURN)
+    uint reversed = bitfieldReverse(id);
+
+    if (id >= count)
+        return;
+    sum = reversed;
+    // AFTER_A_RETURN: END
+    // AFTER_A_RETURN: BIT_REVERSE
+#elif defined(ALSO_ON_RETURN)
+    sum = bitfieldReverse(id);
+    if (id >= count) {
+        tile[id] = sum;
+        return;
+    }
+    // ALSO_ON_RETURN: BIT_REVERSE
+    // ALSO_ON_RETURN: IF
+#elif defined(AFTER_A_BREAK)
+    uint reversed = bitfieldReverse(id);
+
+    [[dont_unroll]] for (uint i = 0; tile[i] != 0; i++)
+        tile[i] = reversed;
+    // AFTER_A_BREAK: BIT_REVERSE
+    // AFTER_A_BREAK: LOOP
 #elif defined(SIBLINGS)
     if (id < count)
         tile[bitfieldReverse(id) & 255] = 0;

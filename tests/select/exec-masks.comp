@@ -55,7 +55,7 @@ void main()
 #elif CASE == 10 // Unless others leave for further out.
     do { STORE(4) x += 3; if (x == 77) return; STORE(20) } while (x < n);
     STORE(12)
-    // CHECK-NEXT: s_branch .L2; .L1: store20; v_cmpx; s_cbranch_execz .L3; .L2: store4; v_cmp; s_and_not0_saveexec_b32 s, s; s_and_not1_b32 s, s, s; s_cbranch_execnz .L1; .L3: s_mov_b32 exec, s; s_cbranch_execz .L4; store12; .L4:
+    // CHECK-NEXT: .L1: store4; v_cmp; s_and_not0_saveexec_b32 s, s; s_and_not1_b32 s, s, s; s_cbranch_execz .L2; store20; v_cmpx; s_cbranch_execnz .L1; .L2: s_mov_b32 exec, s; s_cbranch_execz .L3; store12; .L3:
 #elif CASE == 11 // A uniform condition leaves EXEC alone.
     if (n < 5) STORE(4)
     STORE(12)
