@@ -1,8 +1,8 @@
 /* Scheduling, within each block and before allocation.
  *
  * The order that the author wrote is kept unless there is something to gain. First, if that order costs waves
- * or spills, one that needs fewer registers is tried. That settles the occupancy. The registers that it
- * leaves over are then spent on early loads, on pairs and on hiding latency.
+ * or spills, one that needs fewer registers is tried, and then recomputing offsets. That settles the
+ * occupancy. The registers that it leaves over are then spent on early loads, on pairs and on hiding latency.
  *
  * Needs and keeps: liveness.  Cost: linear, since every search has a bounded reach. */
 #include "target-amdgpu/schedule/schedule.h"
@@ -10,6 +10,7 @@
 #include "support/bits.h"
 #include "target-amdgpu/mir/budget.h"
 #include "target-amdgpu/mir/pairs.h"
+#include "target-amdgpu/schedule/recompute.h"
 #include "target-amdgpu/schedule/sequence.h"
 
 enum {
@@ -119,6 +120,10 @@ void schedule_blocks(MirFunction *function)
     ScheduleStep **definers = ARENA_ARRAY(function->scratch, ScheduleStep *, function->values.count);
 
     lower_pressure(function, definers);
+    if (recompute_offsets(function)) {
+        definers = ARENA_ARRAY(function->scratch, ScheduleStep *, function->values.count);
+        lower_pressure(function, definers);
+    }
 
     RegisterPressure budget = budgets_for(function, liveness_peak(function));
     Parities *parities = pair_needs_parity(function) ? parities_new(function) : NULL;
