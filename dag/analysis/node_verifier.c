@@ -38,6 +38,9 @@ static const char *check_float(const Node *node, const ValueType types[3])
 
     if (!is_number(types[0]) || !is_number(type) || type == VALUE_B8)
         return "needs floats";
+    if (op_table[node->op].result == YIELDS_DECLARED &&
+        (!is_number(node->type) || (op_is(node->op, IS_FLOAT_RESULT) && node->type == VALUE_B8)))
+        return "converts to a type that it cannot give";
     for (unsigned index = 1; index < op_table[node->op].operands; index++)
         if (types[index] != (op_is(node->op, IS_SHIFT) ? VALUE_B32 : type))
             return "has operands of different types";
@@ -100,7 +103,10 @@ static const char *check_move(const Dag *dag, const Node *node, Refs operands, c
         for (uint32_t index = 0; index < operands.count; index++)
             total += dag_bits(dag, operands.items[index]);
         return total == bits ? NULL : "has parts that do not add up";
-    default: return is_number(types[0]) && value_bits(types[0]) < bits ? NULL : "does not widen an integer";
+    default:
+        return is_number(types[0]) && is_number(node->type) && value_bits(types[0]) < bits
+                   ? NULL
+                   : "does not widen an integer";
     }
 }
 
@@ -108,11 +114,14 @@ static const char *check_access(const Dag *dag, const Node *node, const ValueTyp
 {
     Op op = (Op)node->op;
     unsigned offset = access_offset_operand(op);
+    ValueType moved = node->type == VALUE_VOID ? types[offset + 1] : (ValueType)node->type;
 
     if (offset && !value_is_pointer(types[0]))
         return "needs a pointer";
     if (types[offset] != VALUE_B32)
         return "needs a B32 offset";
+    if (moved == VALUE_BOOL || (value_bits(moved) > 128 && !op_is_scalar_load(op)))
+        return "moves a value of a size that no access has";
     if (op_is(op, IS_MEMORY_READ) && op_is(op, IS_MEMORY_WRITE) &&
         value_bits(types[offset + 1]) != value_bits(node->type) << (node_atomic(node) == ATOMIC_COMPARE_SWAP))
         return "has a value of the wrong size";
@@ -154,11 +163,17 @@ static const char *check_transposing_load(const Dag *dag, const Node *node, cons
                                    : "gives no fragment of 8- or 16-bit elements";
 }
 
+/* Sums, products, extremes and logic. Comparisons and high products commute too, but do not associate. */
+static bool can_reduce_by(Op op)
+{
+    return op < OP_COUNT && op_is(op, IS_COMMUTATIVE) && op_table[op].operands == 2 &&
+           (op_is(op, IS_MODULAR | IS_EXTREME | IS_BITWISE) || op == OP_FADD || op == OP_FMUL);
+}
+
 static const char *check_lanes(const Dag *dag, const Node *node, const ValueType types[3])
 {
     ValueType mask = value_type_of_bits(dag->shader->target.wave_size);
     unsigned cluster = reduction_cluster(node->immediate);
-    Op combiner = reduction_op(node->immediate);
 
     if (node->op == OP_BALLOT)
         return types[0] == VALUE_BOOL && node->type == mask ? NULL : "needs a BOOL, and gives a lane mask";
@@ -168,7 +183,7 @@ static const char *check_lanes(const Dag *dag, const Node *node, const ValueType
         return "needs a B32 for its lane";
     if (op_kind(node->op) == KIND_LANES)
         return NULL;
-    if (combiner >= OP_COUNT || !op_is(combiner, IS_COMMUTATIVE) || op_table[combiner].operands != 2)
+    if (!can_reduce_by(reduction_op(node->immediate)))
         return "needs an operation that combines two values";
     return is_power_of_two(cluster) && cluster <= dag->shader->target.wave_size
                ? NULL

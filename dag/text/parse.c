@@ -133,6 +133,8 @@ static Ref operand(DagParser *parser)
 
     if (accept(parser, "undefined"))
         return dag_undefined(dag, type);
+    if (value_bits(type) > 64)
+        fail(parser, "a constant of at most 64 bits");
 
     Ref constant = memchr(word.bytes, '.', word.length)
                        ? dag_float(dag, type, strtod(word.bytes, &end))
