@@ -232,8 +232,11 @@ static HeaderMembers members_of(HeaderWriter *writer, const DataLayout *layout, 
     qsort(sorted, count, sizeof *sorted, compare_offsets);
     for (uint32_t i = 0; i < count; i++) {
         const DataMember *member = sorted[i];
-        uint64_t room = (i + 1 < count ? sorted[i + 1]->offset : size) - member->offset;
         HeaderType type = data_type(writer, member->layout, 0, &length);
+
+        /* A SPIR-V struct ends with its last byte, but C pads it, and the last member may fill that too. */
+        uint64_t end = i + 1 < count ? sorted[i + 1]->offset : align_up(size, type.alignment);
+        uint64_t room = end - member->offset;
 
         if (!type.size || type.size > room || member->offset % type.alignment)
             type =
