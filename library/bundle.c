@@ -6,6 +6,7 @@
 #include "abi/header/header.h"
 #include "abi/reflection.h"
 #include "library/result.h"
+#include "support/bits.h"
 #include "target-amdgpu/isa/target.h"
 #include "target-amdgpu/object/linker.h"
 
@@ -188,11 +189,23 @@ static String header_of(Arena *arena, const HeaderKernel *kernels, size_t count)
     return text_string(&text);
 }
 
+/* The header calls a resource unused only if no target's kernel uses it. */
+static void share_uses(const Interface *first, const Interface *second)
+{
+    for (uint32_t i = 0; i < MIN(first->resources.count, second->resources.count); i++) {
+        Resource *a = &first->resources.items[first->argument_order[i]];
+        Resource *b = &second->resources.items[second->argument_order[i]];
+
+        a->used = b->used = a->used || b->used;
+    }
+}
+
 /* A name is declared once, so its declarations must come out the same for every target. */
 static void make_header(void *context)
 {
     wavecc_bundle *bundle = context;
     Arena *arena = &bundle->arena;
+    HeaderKernel *all = ARENA_ARRAY(arena, HeaderKernel, bundle->kernels.count);
     VECTOR(HeaderKernel) declared = {0};
     StringMap firsts = {0};
 
@@ -200,11 +213,13 @@ static void make_header(void *context)
         BundledKernel *kernel = &bundle->kernels.items[i];
         void **slot = string_map_slot(arena, &firsts, string_from(kernel->name));
         const BundledKernel *first = *slot = *slot ? *slot : kernel;
-        HeaderKernel pair[] = {header_kernel(arena, kernel), header_kernel(arena, first)};
+        const HeaderKernel *earlier = &all[first - bundle->kernels.items];
 
+        all[i] = header_kernel(arena, kernel);
+        share_uses(earlier->interface, all[i].interface);
         if (first == kernel) {
-            VECTOR_PUSH(arena, &declared, pair[0]);
-        } else if (!string_equal(header_of(arena, &pair[0], 1), header_of(arena, &pair[1], 1))) {
+            VECTOR_PUSH(arena, &declared, all[i]);
+        } else if (!string_equal(header_of(arena, &all[i], 1), header_of(arena, earlier, 1))) {
             bundle->error =
                 string_format(arena,
                               "one header cannot describe '%s', whose arguments or workgroup size "
