@@ -27,7 +27,7 @@ typedef struct Grouper {
     AccessGroup groups[MOST_OPEN_GROUPS]; /* oldest first */
     uint32_t count;
     uint32_t depth; /* of the current region */
-    Ref last_load;  /* from LDS */
+    Ref last_load;  /* the latest access to LDS other than a plain store */
 } Grouper;
 
 static void close_group(Grouper *grouper, uint32_t index)
@@ -133,8 +133,9 @@ static void join_group(Grouper *grouper, Ref ref, Op family, const Access *acces
         note_written(&grouper->groups[index], access);
 }
 
-/* A store to LDS is dead if the next one of its group covers it, and nothing has read LDS meanwhile. That is
- * what becomes of a sum that a loop keeps in shared memory, once the loop is unrolled. */
+/* A store to LDS is dead if a later one writes the same bytes, and nothing has read LDS meanwhile. Only the
+ * members of open groups are dropped, so no barrier or branch lies between the two. That is what becomes of a
+ * sum that a loop keeps in shared memory, once the loop is unrolled. */
 static void drop_overwritten(Grouper *grouper, const Access *access)
 {
     for (AccessGroup *group = grouper->groups; group < grouper->groups + grouper->count; group++) {

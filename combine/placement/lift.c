@@ -24,7 +24,8 @@ enum {
     MOST_LEVELS = 4, /* of arms that a load may leave */
 };
 
-/* A condition that must have this value for control to get here. No load may leave one that is NO_REF. */
+/* A condition that must have the value `truth` for control to get here. It is NO_REF for a guard that no load
+ * may leave. */
 typedef struct LoadGuard {
     Ref condition;
     bool truth, is_seldom_passed;
@@ -102,7 +103,8 @@ static bool bring(Lifter *lifter, Ref ref, Ref anchor)
     return true;
 }
 
-/* A uniform value would be divergent once it has left a branch of its own. */
+/* Brings the conditions of the guards that the load would leave. A uniform load may leave none: as the result
+ * of its own divergent branch it would be divergent, and its users may rely on its being uniform. */
 static bool bring_guards(Lifter *lifter, const LoadBatch *batch, Ref load)
 {
     uint32_t count = lifter->guards.count - batch->guards_at_anchor;
