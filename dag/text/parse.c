@@ -13,8 +13,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-enum { DEEPEST_REGION = 10000 };
-
 /* A region as the text has it, before the constructor dissolves any. */
 typedef struct TextRegion {
     Region region;
@@ -32,6 +30,7 @@ typedef struct DagParser {
     VECTOR(Ref) offered; /* to the PARAMETER or RESULT lines that follow */
     uint32_t taken;
     VECTOR(TextRegion) open;
+    IntegerMap is_open; /* by Region */
 } DagParser;
 
 static _Noreturn void fail(const DagParser *parser, const char *expected)
@@ -215,14 +214,6 @@ static void offer(DagParser *parser, Refs values)
         VECTOR_PUSH(parser->scratch, &parser->offered, values.items[position]);
 }
 
-static bool is_open(const DagParser *parser, Region region)
-{
-    for (uint32_t level = parser->open.count; level-- > 0;)
-        if (parser->open.items[level].region == region)
-            return true;
-    return false;
-}
-
 static bool have_same_types(const Dag *dag, Refs some, Refs others)
 {
     for (uint32_t position = 0; position < MIN(some.count, others.count); position++)
@@ -236,7 +227,7 @@ static void check_shape(const DagParser *parser, const Node *node, Refs operands
 {
     const Dag *dag = parser->dag;
 
-    if (node->op == OP_EXIT ? !is_open(parser, node->immediate) : !parser->open.count)
+    if (node->op == OP_EXIT ? !integer_map_find(&parser->is_open, node->immediate) : !parser->open.count)
         fail(parser, "an open region");
 
     Op arm = VECTOR_LAST(&parser->open).arm;
@@ -254,8 +245,7 @@ static void check_shape(const DagParser *parser, const Node *node, Refs operands
 
 static Region enter(DagParser *parser, Op opener, Region region)
 {
-    if (parser->open.count == DEEPEST_REGION)
-        fail(parser, "fewer regions inside each other");
+    *integer_map_slot(parser->scratch, &parser->is_open, region) = true;
     VECTOR_PUSH(parser->scratch, &parser->open, (TextRegion){region, opener});
     return region;
 }
@@ -282,7 +272,7 @@ static uint32_t build(DagParser *parser, Node node)
         return NO_REF;
     case OP_END:
         offer(parser, dag_close(dag));
-        parser->open.count--;
+        *integer_map_slot(parser->scratch, &parser->is_open, VECTOR_POP(&parser->open).region) = false;
         return NO_REF;
     case OP_PARAMETER:
     case OP_RESULT:
