@@ -30,6 +30,7 @@ typedef struct HoistedStep {
 typedef struct LoadHoister {
     const Sequence *sequence;
     RegisterPressure limit;
+    uint32_t spare;
     HoistedStep *placements;           /* by step */
     uint32_t *demand[ALLOCATED_BANKS]; /* by position */
     uint32_t floors[STEP_EFFECT]; /* by kind of load: a later one does not pass an earlier one that stopped
@@ -85,11 +86,15 @@ static uint32_t floor_for_registers(const LoadHoister *hoister, const ScheduleSt
     for (Bank bank = 0; bank < (Bank)ALLOCATED_BANKS; bank++) {
         uint32_t added = load->defined[bank], slot = load->position;
 
+        /* A vector load that is left out of its batch costs a second trip, so it may eat into the spare. */
+        uint32_t spare = load->kind == STEP_VECTOR_LOAD ? hoister->spare / 3 : hoister->spare;
+
         for (uint32_t i = 0; i < hoister->follower_count; i++)
             added += lasting_registers(hoister->followers[i], bank);
         if (!added)
             continue;
-        while (slot > floor && hoister->demand[bank][slot - 1] + added <= hoister->limit.registers[bank])
+        while (slot > floor &&
+               hoister->demand[bank][slot - 1] + added + spare <= hoister->limit.registers[bank])
             slot--;
         floor = slot;
     }
@@ -181,10 +186,10 @@ static ScheduleStep **list_order(const LoadHoister *hoister)
                                                                                                   : NULL;
 }
 
-ScheduleStep **schedule_loads(const Sequence *sequence, RegisterPressure limit)
+ScheduleStep **schedule_loads(const Sequence *sequence, RegisterPressure limit, uint32_t spare)
 {
     Arena *scratch = sequence->function->scratch;
-    LoadHoister hoister = {.sequence = sequence, .limit = limit};
+    LoadHoister hoister = {.sequence = sequence, .limit = limit, .spare = spare};
     uint32_t after_pinned = 0, load_count = 0;
 
     for (uint32_t i = 0; i < sequence->count; i++)

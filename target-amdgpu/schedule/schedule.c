@@ -100,7 +100,7 @@ static void schedule_block(MirFunction *function, uint32_t block, ScheduleStep *
     RegisterPressure for_loads = budget_for_loads(&sequence, budget);
 
     for (uint32_t spare = SPARE_FOR_LOADS; spare <= 4 * SPARE_FOR_LOADS; spare *= 2)
-        if (try_order(&sequence, schedule_loads(&sequence, leaving_spare(for_loads, spare)), for_loads))
+        if (try_order(&sequence, schedule_loads(&sequence, for_loads, spare), for_loads))
             break;
     if (function->wave_size == 32 &&
         !try_order(&sequence, schedule_pairs(&sequence, leaving_spare(budget, SPARE_FOR_PAIRS), parities),

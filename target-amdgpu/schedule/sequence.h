@@ -62,8 +62,8 @@ static inline size_t step_index(const Sequence *sequence, const ScheduleStep *st
 /* Delays what only adds to the demand in `bank` until it is needed. */
 ScheduleStep **schedule_for_pressure(const Sequence *sequence, Bank bank);
 
-/* Starts loads early and together, while the demand stays within `limit`. */
-ScheduleStep **schedule_loads(const Sequence *sequence, RegisterPressure limit);
+/* Starts loads early and together, while the demand stays `spare` registers under `limit`. */
+ScheduleStep **schedule_loads(const Sequence *sequence, RegisterPressure limit, uint32_t spare);
 
 /* Brings likely halves of a VOPD together, and marks them MIR_PAIRED. */
 ScheduleStep **schedule_pairs(const Sequence *sequence, RegisterPressure limit, Parities *parities);

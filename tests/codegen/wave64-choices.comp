@@ -6,7 +6,7 @@
 //
 // Its full occupancy leaves 48 registers, and it goes past those to start more loads together.
 // RUN: wavecc -S %s -o - -mwavefrontsize64 | sed '/s_wait_loadcnt/,$d' | grep -c buffer_load_b128 | grep -x '1[2-4]'
-// RUN: wavecc -S %s -o - -mwavefrontsize64 --max-vgprs=48 | sed '/s_wait_loadcnt/,$d' | grep -c buffer_load_b128 | grep -x '[0-9]\|10'
+// RUN: wavecc -S %s -o - -mwavefrontsize64 --max-vgprs=48 | sed '/s_wait_loadcnt/,$d' | grep -c buffer_load_b128 | grep -x '[0-9]\|1[01]'
 #version 450
 #extension GL_EXT_shader_explicit_arithmetic_types : require
 
