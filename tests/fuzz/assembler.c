@@ -3,16 +3,18 @@
 #include "target-amdgpu/assembler/assembler.h"
 #include "target-amdgpu/assembler/disassembler.h"
 #include "tests/fuzz/job.h"
+#include "tests/fuzz/targets.h"
 
-enum { TARGET_CHOICES = 11, MOST_DISASSEMBLED = 1 << 16 };
+enum { MOST_DISASSEMBLED = 1 << 16 };
 
 static void run_job(void *context)
 {
     Job *job = context;
-    size_t choice = job->bytes.length / TARGET_CHOICES;
+    size_t target_choices = count_targets() + 1; /* the last is none */
+    size_t choice = job->bytes.length / target_choices;
     Sources sources = {.arena = &job->arena};
     Diagnostics diagnostics = {.sources = &sources};
-    AssemblerOptions options = {target_at(job->bytes.length % TARGET_CHOICES), .shows_encoding = choice & 1};
+    AssemblerOptions options = {target_at(job->bytes.length % target_choices), .shows_encoding = choice & 1};
     Text text = {.arena = &job->arena};
 
     options.lowers_vgpr_msb = choice & 2 && options.target && target_has(options.target, FEATURE_VGPR_MSB);

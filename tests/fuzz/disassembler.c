@@ -5,13 +5,13 @@
 #include "target-amdgpu/assembler/assembler.h"
 #include "target-amdgpu/object/elf.h"
 #include "tests/fuzz/job.h"
-
-enum { TARGET_COUNT = 10 };
+#include "tests/fuzz/targets.h"
 
 static void round_trip(Arena *arena, String code)
 {
-    const Target *target = target_at(code.length % TARGET_COUNT);
-    ObjectFile object = {target->elf_flags, .contents[OBJECT_TEXT] = code};
+    const Target *target = target_at(code.length % count_targets());
+    ObjectFile object = {elf_default_code_object_version(target->elf_flags), target->elf_flags,
+                         .contents[OBJECT_TEXT] = code};
     Sources sources = {.arena = arena};
     Diagnostics diagnostics = {.sources = &sources};
     Text text = {.arena = arena};
