@@ -58,6 +58,7 @@ typedef struct Lifter {
     int32_t budget;
     uint32_t *loaded_before; /* by node, the bytes that the vector loads before it read */
     Ref *site;               /* by node, the anchor that it goes before */
+    uint32_t *lifted_uses;   /* by node, how many lifted loads have it as an operand */
     Ref last_write, last_order;
     VECTOR(LoadBatch) batches;
     VECTOR(LoadGuard) guards;
@@ -138,6 +139,22 @@ static bool take_registers(Lifter *lifter, Ref load, Ref anchor)
     return true;
 }
 
+/* An address that only lifted loads use is dead once they are issued. */
+static void free_addresses(Lifter *lifter, Ref load, Ref anchor)
+{
+    Refs operands = dag_operands(lifter->dag, load);
+
+    for (uint32_t index = 0; index < operands.count; index++) {
+        Ref operand = operands.items[index];
+        uint32_t uses = lifter->rewrite.uses[operand];
+
+        if (++lifter->lifted_uses[operand] == uses && uses > 1 && lifter->site[operand] == anchor &&
+            is_in_vector_register(lifter->dag, &lifter->divergence, operand))
+            for (Ref ref = anchor; ref < load; ref++)
+                lifter->live[ref].words[1] -= words_of(lifter->dag, operand);
+    }
+}
+
 static bool is_within_reach(const Lifter *lifter, const LoadBatch *batch, Ref load)
 {
     return batch->anchor > lifter->last_order && batch->has_load && load - batch->anchor <= FARTHEST;
@@ -162,6 +179,7 @@ static bool try_to_lift(Lifter *lifter, const LoadBatch *batch, Ref load)
     lifter->site[load] = anchor;
     for (uint32_t index = 0; index < lifter->moved.count; index++)
         lifter->site[lifter->moved.items[index]] = anchor;
+    free_addresses(lifter, load, anchor);
     lifter->first_guard[load] = lifter->kept_guards.count;
     for (uint32_t index = batch->guards_at_anchor; index < lifter->guards.count; index++)
         VECTOR_PUSH(lifter->rewrite.scratch, &lifter->kept_guards, lifter->guards.items[index]);
@@ -404,6 +422,7 @@ bool lift_loads(Dag *out, const Dag *in, Arena *scratch)
     lifter.divergence = dag_divergence(in);
     lifter.live = count_live_words(in, lifter.rewrite.uses, &lifter.divergence, scratch);
     lifter.site = ARENA_ARRAY(scratch, Ref, dag_end(in));
+    lifter.lifted_uses = ARENA_ARRAY(scratch, uint32_t, dag_end(in));
     lifter.first_guard = ARENA_ARRAY(scratch, uint32_t, dag_end(in));
 
     /* Up to the shader's peak, registers cost nothing. */

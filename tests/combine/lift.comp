@@ -2,6 +2,9 @@
 //
 // RUN: check() { wavecc -D$1 --verify --stop-after=lift %s | grep -E '(BUFFER|GLOBAL)_(LOAD|STORE)|= IF|BARRIER|undefined' | FileCheck %s --check-prefix=$1; }
 // RUN: for name in $(sed -n 's/^#.*if defined(\(.*\))$/\1/p' %s); do check $name; done
+//
+// Short immediates need more addresses, but those are dead once the loads are issued, so all 24 still fit.
+// RUN: wavecc -S -mcpu=gfx1100 %root/bench/kernels/small/branch-in-loop.comp -o - | sed '/vmcnt/,$d' | grep -c buffer_load | grep -x 24
 #version 450
 #extension GL_EXT_buffer_reference : require
 layout(local_size_x = 64) in;
