@@ -114,6 +114,10 @@ void *arena_allocate_slowly(Arena *arena, size_t count, size_t item_size)
     if (!arena->cursor || padded(size) > (size_t)(arena->limit - arena->cursor))
         open_chunk(arena, padded(size));
 
+    /* An empty block takes no red zone from the budget. The end of the chunk is guarded just as well. */
+    if (!size)
+        return arena->limit;
+
     char *block = arena->cursor;
 
     arena->cursor += padded(size);
