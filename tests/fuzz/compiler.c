@@ -1,9 +1,6 @@
 /* Fuzzes the preprocessor and the compiler: any source gives an object or a diagnostic, never an internal
  * error. The size of the input chooses the options. */
-#include "wavecc.h"
-
-#include <stdio.h>
-#include <stdlib.h>
+#include "tests/fuzz/compile.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -30,21 +27,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     };
     wavecc_source source = {"fuzzed.comp", size ? (const char *)bytes : "", size};
     wavecc_options options = choices[size % (sizeof choices / sizeof *choices)];
-    wavecc_result *result;
 
     options.size = sizeof options;
     options.verify = true;
     options.include = include_itself;
     options.include_context = &source;
 
-    wavecc_status status = wavecc_compile(&source, &options, &result);
-    const char *log = wavecc_result_log(result, false);
-    if (status == WAVECC_INTERNAL_ERROR || (status != WAVECC_OK && !*log)) {
-        (void)fputs(log, stderr);
-        abort();
-    }
-    wavecc_result_listing(result);
-    wavecc_result_reflection(result);
-    wavecc_result_free(result);
+    compile_or_be_refused(&source, &options);
     return 0;
 }

@@ -3,9 +3,9 @@
 #ifndef WAVECC_TESTS_FUZZ_PRINTED_H
 #define WAVECC_TESTS_FUZZ_PRINTED_H
 
+#include "tests/fuzz/compile.h"
 #include "wavecc/hooks.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -60,16 +60,8 @@ static void compile_printed(wavecc_language language, const char *last_pass, con
     wavecc_hooks hooks = {sizeof hooks, .stop_after = last_pass};
     wavecc_options options = {
         .size = sizeof options, .language = language, .remarks = size % 2, .hooks = &hooks};
-    wavecc_result *result;
-    wavecc_status status = wavecc_compile(&source, &options, &result);
-    const char *log = wavecc_result_log(result, false);
 
-    if (status == WAVECC_INTERNAL_ERROR || (status != WAVECC_OK && !*log)) {
-        (void)fputs(log, stderr);
-        abort();
-    }
-    wavecc_result_listing(result);
-    wavecc_result_free(result);
+    compile_or_be_refused(&source, &options);
 }
 
 #endif

@@ -3,9 +3,8 @@
  * Mutating bytes seldom keeps a module whole, so most mutations here change one word or one instruction. The
  * header's generator word chooses the options. */
 #include "support/bits.h"
-#include "wavecc.h"
+#include "tests/fuzz/compile.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
@@ -103,21 +102,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     size_t choice = size > GENERATOR * sizeof(uint32_t) ? bytes[GENERATOR * sizeof(uint32_t)] + size : 0;
     wavecc_source source = {"fuzzed.spv", size ? (const char *)bytes : "", size};
     wavecc_options options = choices[choice % COUNT_OF(choices)];
-    wavecc_result *result;
 
     options.size = sizeof options;
     options.language = WAVECC_LANGUAGE_SPIRV;
     options.verify = true;
 
-    wavecc_status status = wavecc_compile(&source, &options, &result);
-    const char *log = wavecc_result_log(result, false);
-
-    if (status == WAVECC_INTERNAL_ERROR || (status != WAVECC_OK && !*log)) {
-        (void)fputs(log, stderr);
-        abort();
-    }
-    wavecc_result_listing(result);
-    wavecc_result_reflection(result);
-    wavecc_result_free(result);
+    compile_or_be_refused(&source, &options);
     return 0;
 }
